@@ -1,0 +1,3 @@
+from harem.cli import main
+
+main()

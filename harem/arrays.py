@@ -1,0 +1,82 @@
+"""The few array idioms that the columns of entities and links share."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import count
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[Any]
+Floats = NDArray[Any]
+Bools = NDArray[Any]
+K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
+
+
+def ints(values: Iterable[int] = ()) -> Ints:
+    return np.fromiter(values, np.int64)
+
+
+def numbered(values: Iterable[K], size: int = -1) -> tuple[Ints, list[K]]:
+    """Each value's number, and the distinct values in order of appearance."""
+    numbers: dict[K, int] = defaultdict(count().__next__)
+    return np.fromiter(map(numbers.__getitem__, values), np.int64, size), list(numbers)
+
+
+def distinct(values: Ints, bound: int) -> tuple[Ints, Ints]:
+    """The distinct values, all below `bound`, and the place of each value among them."""
+    if bound > 4 * len(values) + 1024:
+        found, places = np.unique(values, return_inverse=True)
+        return found, places
+    present = marked(values, bound)
+    return np.flatnonzero(present), (np.cumsum(present) - 1)[values]
+
+
+def per_value(function: Callable[[T], Any], values: Sequence[T], numbers: Ints, dtype: Any = bool) -> Any:
+    """`function(values[n])` for each n in `numbers`, called once for each value."""
+    return np.array([function(value) for value in values], dtype)[numbers]
+
+
+def marked(places: Ints, size: int) -> Bools:
+    marks = np.zeros(size, bool)
+    marks[places] = True
+    return marks
+
+
+def sums(groups: Ints, values: Floats, size: int) -> Floats:
+    return np.bincount(groups, values, size).astype(float, copy=False)
+
+
+def maxima(groups: Ints, values: Floats, size: int) -> Floats:
+    largest = np.zeros(size, values.dtype)
+    np.maximum.at(largest, groups, values)
+    return largest
+
+
+def offsets(sizes: Any) -> Ints:
+    """Where pieces of these sizes begin when laid end to end, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def spread(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    """Every (i, j) with `starts[i] <= j < stops[i]`."""
+    sizes = stops - starts
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    return owners, np.arange(len(owners)) + (stops - np.cumsum(sizes))[owners]
+
+
+def holders(starts: Ints, places: Any) -> Ints:
+    """For each place, the last of the ordered `starts` at or before it."""
+    return np.asarray(np.searchsorted(starts, places, "right") - 1)
+
+
+def ordered(values: Ints) -> bool:
+    return bool((values[1:] >= values[:-1]).all())
+
+
+def last_in_group(groups: Ints, *keys: Any) -> Ints:
+    """For each group, the member with the greatest keys, the first key first; the last member on a tie."""
+    order = np.lexsort((*reversed(keys), groups))
+    return order[np.diff(groups[order], append=-1) != 0]

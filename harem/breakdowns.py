@@ -1,0 +1,76 @@
+"""The breakdowns that the tracks, a label mapping and a training set add to a result."""
+
+import numpy as np
+
+from harem.alignment import Alignment, Relation
+from harem.arrays import ints
+from harem.collection import Entities, Texts
+from harem.mapping import Mapping
+from harem.names import fold
+from harem.result import Measures
+from harem.settings import Settings
+from harem.tally import Units, measures_of, relation_tally, score_of, tallies
+
+Breakdown = dict[str, Measures]
+
+
+def further_breakdowns(alignment: Alignment, settings: Settings) -> dict[str, Breakdown]:
+    by: dict[str, Breakdown] = {}
+    contest, scenario = alignment.header.contest, alignment.header.rules
+    if "time" in scenario.judges and contest.time:
+        attributes = tallies(alignment, contest.time.modes[scenario.time])
+        by["time attribute"] = {name: {"time": score_of(tally)} for name, tally in attributes.items()}
+    if "relations" in scenario.judges:
+        types: dict[str, list[Relation]] = {}
+        for relation in alignment.relations:
+            if relation.verdict:
+                types.setdefault(contest.relations.compared(relation.type), []).append(relation)
+        by["relation type"] = {
+            name: {"relations": score_of(relation_tally(own))} for name, own in sorted(types.items())
+        }
+    if scenario.mapping and "mapped" in alignment.gold.worth:
+        by |= _by_tag(alignment, scenario.mapping)
+    if settings.train:
+        by["training"] = _by_training(alignment, settings)
+    return by
+
+
+def _by_tag(alignment: Alignment, mapping: Mapping) -> dict[str, Breakdown]:
+    """JTaCo's table: tags as the files write them. A vague entity goes by its first."""
+    written = {side: [each[0][0] if each else "(no label)" for each in own.labels] for side, own in alignment.sides()}
+    spellings: dict[str, str] = {}
+    for side, own in alignment.sides():
+        for name in sorted(written[side][n] for n in np.unique(own.label[own.share["mapping"] > 0]).tolist()):
+            spellings.setdefault(fold(name), name)
+    places = {key: place for place, key in enumerate(sorted(spellings))}
+    gold, run = (
+        ints(places.get(fold(name), 0) for name in written[side])[own.label] for side, own in alignment.sides()
+    )
+    tally = tallies(alignment, ["mapped"], Units(gold, run, len(places) + 1))["mapped"]
+
+    def row(names: list[str]) -> Measures:
+        return {"mapped": score_of(tally, ints(sorted({places[key] for key in map(fold, names) if key in places})))}
+
+    return {
+        "tag": {spellings[key]: row([key]) for key in places},
+        "group": {name: row(names) for name, names in mapping.groups.items()},
+    }
+
+
+def _forms(texts: Texts, entities: Entities) -> list[str]:
+    spans = zip(entities.start.tolist(), entities.end.tolist(), strict=True)
+    return [fold("".join(texts.text[start:end].split())) for start, end in spans]
+
+
+def _by_training(alignment: Alignment, settings: Settings) -> Breakdown:
+    """An entity is seen if its text, in any case and spacing, is that of an entity in the training set."""
+    from harem.formats import read_training
+
+    training = read_training(settings)
+    seen = set(_forms(training.texts, training.entities))
+    gold, run = (ints(form not in seen for form in _forms(alignment.texts, own)) for _, own in alignment.sides())
+    found = tallies(alignment, [name for name in measures_of(alignment) if name != "relations"], Units(gold, run, 2))
+    return {
+        name: {measure: score_of(tally, ints([unit])) for measure, tally in found.items()}
+        for unit, name in enumerate(("seen", "unseen"))
+    }

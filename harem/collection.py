@@ -1,0 +1,274 @@
+"""A collection of documents held as columns, which is what keeps a million tokens fast."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import astuple, replace
+
+from harem.arrays import Bools, Floats, Ints, holders, ints, numbered, offsets, ordered
+from harem.errors import InputError
+from harem.header import Source
+from harem.model import NO_ALT, Alt, Anomaly, Document, Entity, Labels, Span
+
+END = "\0"
+"""Follows each document in `Texts.text`."""
+
+
+class Columns(Struct):
+    """Parallel arrays. A column that a later stage adds is empty until then."""
+
+    def take(self, rows: Ints) -> Self:
+        def pick(column: Any) -> Any:
+            if isinstance(column, dict):
+                return {name: pick(values) for name, values in column.items()}
+            return column[rows] if isinstance(column, np.ndarray) and len(column) else column
+
+        return type(self)(*map(pick, astuple(self)))
+
+
+class Detail(Struct, gc=False):
+    """What only some entities have."""
+
+    id: str = ""
+    attributes: dict[str, Any] = {}
+    gaps: tuple[Span, ...] = ()
+    """Counted from the entity's start."""
+    written: str = ""
+    """The run's own words, where the gold's text has no place for them."""
+
+
+class Entities(Columns):
+    """One side's entities in text order, with what the stages have found about them."""
+
+    start: Ints
+    end: Ints
+    label: Ints
+    """A place in `labels`, like `scored` and `joined`."""
+    labels: list[Labels]
+    line: Ints
+    alt: Ints
+    reading: Ints
+    detail: Ints
+    details: list[Detail]
+    # From the align stage: the extent, in words from the start of the document.
+    first: Ints = field(default_factory=ints)
+    stop: Ints = field(default_factory=ints)
+    size: Ints = field(default_factory=ints)
+    # From the filter: whether the scenario keeps the entity, and its labels in the scenario.
+    kept: Bools = field(default_factory=lambda: np.zeros(0, bool))
+    scored: Ints = field(default_factory=ints)
+    # From the judges, by measure: what it adds to its side's total, and how its morphology fared.
+    worth: dict[str, Floats] = {}
+    outcome: dict[str, Ints] = {}
+    # From the choose stage: its labels once equal readings are merged, and how much it counts in each task.
+    joined: Ints = field(default_factory=ints)
+    share: dict[str, Floats] = {}
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    @classmethod
+    def plain(cls, start: Ints, end: Ints, label: Ints, labels: list[Labels], line: Ints) -> "Entities":
+        zeros = np.zeros(len(start), np.int8)
+        return cls(start, end, label, labels, line, zeros + NO_ALT, zeros, zeros, [Detail()])
+
+    def in_text_order(self) -> "Entities":
+        return self if ordered(self.start) else self.take(np.argsort(self.start, kind="stable"))
+
+    def has(self, *attributes: str) -> bool:
+        return any(name in detail.attributes for name in attributes for detail in self.details)
+
+    def gaps(self) -> dict[int, tuple[Span, ...]]:
+        """The gaps of the discontinuous entities, by row."""
+        gapped = [number for number, detail in enumerate(self.details) if detail.gaps]
+        rows = np.flatnonzero(np.isin(self.detail, gapped)).tolist() if gapped else []
+        return {
+            row: tuple((at + a, at + b) for a, b in self.details[self.detail[row]].gaps)
+            for row, at in zip(rows, self.start[rows].tolist(), strict=True)
+        }
+
+    def with_details(self, changed: dict[int, Detail]) -> "Entities":
+        if not changed:
+            return self
+        detail = self.detail.astype(np.int64)
+        detail[list(changed)] = len(self.details) + np.arange(len(changed))
+        return replace(self, detail=detail, details=[*self.details, *changed.values()])
+
+
+class Head(Struct, gc=False):
+    """A document, apart from its text and entities."""
+
+    id: str
+    genres: tuple[str, ...] = ()
+    variety: str = ""
+    line: int = 0
+    file: str = ""
+    in_run: bool = True
+
+
+class Texts(Struct):
+    """The documents' texts, end to end. All offsets count from the start of the first."""
+
+    text: str
+    bounds: Ints
+    heads: list[Head]
+    alts: Ints = field(default_factory=lambda: ints().reshape(0, 3))
+    """Start, end and number of readings."""
+    omitted: Ints = field(default_factory=lambda: ints().reshape(0, 2))
+
+    def of(self, document: int) -> str:
+        return self.text[self.bounds[document] : self.bounds[document + 1] - 1]
+
+    def each(self) -> list[str]:
+        return self.text.split(END)[:-1]
+
+    def document_at(self, places: Any) -> Ints:
+        return holders(self.bounds[:-1], places)
+
+
+class Pieces(NamedTuple):
+    """Stretches of a text that do not overlap, each with the new document that it goes to, in that order."""
+
+    start: Ints
+    end: Ints
+    document: Ints
+
+    @classmethod
+    def whole(cls, texts: Texts, documents: Ints) -> "Pieces":
+        """Whole documents; a negative number leaves its new document empty."""
+        found = documents[documents >= 0]
+        return cls(texts.bounds[found], texts.bounds[found + 1] - 1, np.flatnonzero(documents >= 0))
+
+
+def rearranged(texts: Texts, pieces: Pieces, heads: list[Head]) -> "Rearrangement":
+    parts: list[list[str]] = [[] for _ in heads]
+    for start, end, document in zip(*(column.tolist() for column in pieces), strict=True):
+        parts[document].append(texts.text[start:end].replace(END, "\n"))
+    joined = ["\n".join(part) + END for part in parts]
+    empty_before = offsets([not part for part in parts])[pieces.document]
+    new_starts = offsets(pieces.end - pieces.start + 1)[:-1] + empty_before
+    order = np.argsort(pieces.start, kind="stable")
+    return Rearrangement(
+        texts,
+        Texts("".join(joined), offsets(list(map(len, joined))), heads),
+        np.append(-1, pieces.start[order]),
+        np.append(-1, pieces.end[order]),
+        np.append(0, (new_starts - pieces.start)[order]),
+    )
+
+
+class Rearrangement:
+    """Texts made from pieces of others, and the way to carry entities over to them."""
+
+    def __init__(self, old: Texts, new: Texts, starts: Ints, ends: Ints, shifts: Ints) -> None:
+        self._starts, self._ends, self._shifts = starts, ends, shifts
+        rows, start, end = self._spans(old.alts[:, 0], old.alts[:, 1])
+        self._alt_numbers = np.full(len(old.alts) + 1, NO_ALT)
+        self._alt_numbers[rows] = np.arange(len(rows))
+        alts = np.column_stack([start, end, old.alts[rows, 2]])
+        omitted = np.column_stack(self._spans(old.omitted[:, 0], old.omitted[:, 1])[1:])
+        self.texts = replace(new, alts=alts, omitted=omitted)
+
+    def _spans(self, start: Ints, end: Ints) -> tuple[Ints, Ints, Ints]:
+        piece = holders(self._starts, start)
+        rows = np.flatnonzero(np.minimum(start + 1, end) <= self._ends[piece])
+        rows = rows[np.argsort(start[rows] + self._shifts[piece[rows]], kind="stable")]
+        shift, limit = self._shifts[piece[rows]], self._ends[piece[rows]]
+        return rows, start[rows] + shift, np.minimum(end[rows], limit) + shift
+
+    def carry(self, entities: Entities) -> tuple[Entities, Ints]:
+        """The entities that lie in the pieces, and the rows that they had."""
+        rows, start, end = self._spans(entities.start, entities.end)
+        kept = entities.take(rows)
+        return replace(kept, start=start, end=end, alt=self._alt_numbers[kept.alt]), rows
+
+
+class Collection(Struct):
+    source: Source
+    texts: Texts
+    entities: Entities
+    anomalies: list[Anomaly] = []
+
+    @classmethod
+    def of(cls, documents: Sequence[Document], source: Source, anomalies: Iterable[Anomaly] = ()) -> Self:
+        bounds = offsets([len(document.text) + 1 for document in documents])
+        named = any(document.id for document in documents)
+        heads = [
+            Head(str(each.id or number), tuple(each.genres), each.variety, each.line, each.file)
+            for number, each in enumerate(documents, 1)
+        ]
+        placed = list(zip(documents, bounds.tolist(), strict=False))
+        alts = [(at + alt.start, at + alt.end, alt.readings) for each, at in placed for alt in each.alts]
+        omitted = [(at + start, at + end) for each, at in placed for start, end in each.omitted]
+        texts = Texts(
+            "".join([document.text.replace(END, " ") + END for document in documents]),
+            bounds,
+            heads,
+            np.array(alts, np.int64).reshape(-1, 3),
+            np.array(omitted, np.int64).reshape(-1, 2),
+        )
+        source = replace(source, named=named, divided=named or len(documents) > 1)
+        return cls(source, texts, _as_columns(documents, texts, source.name), list(anomalies))
+
+    def documents(self) -> list[Document]:
+        texts, entities = self.texts, self.entities
+        documents = [
+            Document(head.id if self.source.named else "", text, [], [], [], *astuple(head)[1:5], self.source.contest)
+            for head, text in zip(texts.heads, texts.each(), strict=True)
+        ]
+        bounds = texts.bounds.tolist()
+        first_alt = np.searchsorted(texts.alts[:, 0], bounds).tolist()
+        for (start, end, readings), number in _with_documents(texts, texts.alts):
+            documents[number].alts.append(Alt(start - bounds[number], end - bounds[number], readings))
+        for (start, end), number in _with_documents(texts, texts.omitted):
+            documents[number].omitted.append((start - bounds[number], end - bounds[number]))
+        columns = [getattr(entities, name) for name in _ROW]
+        for (start, end, label, detail, line, alt, reading), number in _with_documents(texts, np.column_stack(columns)):
+            more, start, end = entities.details[detail], start - bounds[number], end - bounds[number]
+            gaps = tuple((start + a, start + b) for a, b in more.gaps)
+            alt = alt if alt == NO_ALT else alt - first_alt[number]
+            documents[number].entities.append(
+                Entity(start, end, entities.labels[label], more.id, more.attributes, line, gaps, alt, reading)
+            )
+        return documents
+
+
+_ROW = ("start", "end", "label", "detail", "line", "alt", "reading")
+
+
+def _with_documents(texts: Texts, rows: Ints) -> Iterable[tuple[list[int], int]]:
+    return zip(rows.tolist(), texts.document_at(rows[:, 0]).tolist(), strict=True)
+
+
+def _as_labels(given: Any) -> Labels:
+    """Python callers may write one category as a string, and paths as lists."""
+    paths = [given] if isinstance(given, str) else given
+    return tuple((path,) if isinstance(path, str) else tuple(path) for path in paths if path)
+
+
+def _as_columns(documents: Sequence[Document], texts: Texts, name: str) -> Entities:
+    rows = [entity for document in documents for entity in document.entities]
+    owner = np.repeat(np.arange(len(documents)), [len(document.entities) for document in documents])
+    start, end = ints([row.start for row in rows]), ints([row.end for row in rows])
+    alt, reading = ints([row.alt for row in rows]), ints([row.reading for row in rows])
+    first_alt = offsets([len(document.alts) for document in documents])
+    alt = np.where(alt == NO_ALT, NO_ALT, alt + first_alt[owner])
+    stray = (alt != NO_ALT) & ((alt < first_alt[owner]) | (alt >= first_alt[owner + 1]))
+    stray |= (reading < 0) | (reading >= np.append(texts.alts[:, 2], 1)[np.where(stray, NO_ALT, alt)])
+    outside = (start < 0) | (end < start) | (end >= np.diff(texts.bounds)[owner])
+    for faulty, cause in (outside, "does not lie in the text"), (stray, "is in a reading that no ALT has"):
+        if faulty.any():
+            row, head = rows[faulty.argmax()], texts.heads[owner[faulty.argmax()]]
+            message = f"the entity from {row.start} to {row.end} {cause} of document {head.id}"
+            raise InputError(message, head.file or name, row.line)
+    label, labels = numbered([row.labels if type(row.labels) is tuple else _as_labels(row.labels) for row in rows])
+    details = [
+        Detail(row.id, row.attributes, row.gaps and tuple((a - row.start, b - row.start) for a, b in row.gaps))
+        for row in rows
+    ]
+    at, line = texts.bounds[owner], ints([row.line for row in rows])
+    return Entities(
+        start + at, end + at, label, list(map(_as_labels, labels)), line, alt, reading, np.arange(len(rows)), details
+    ).in_text_order()

@@ -1,0 +1,91 @@
+"""A contest is a data file of settings and labels."""
+
+import tomllib
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from harem.errors import InputError
+from harem.files import checksum, read_toml
+from harem.inventory import Tree, tree_of, with_other
+from harem.names import spelled
+
+_FOLDER = Path(__file__).parent
+
+
+class Rules(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
+    pass
+
+
+class TimeRules(Rules):
+    category: str
+    points: dict[str, tuple[int, int]]
+    """For each attribute, its points as a numerator and a denominator."""
+    modes: dict[str, list[str]]
+
+
+class RelationRules(Rules):
+    symmetric: list[str] = []
+    inverses: list[tuple[str, str]] = []
+    identity: str = ""
+    """Whatever holds of an entity holds of those related to it by this type."""
+    transitive: list[str] = []
+    chains: list[tuple[str, str, str]] = []
+    """A first B and B second C give A third C."""
+    basic: list[str] = []
+    other: str = ""
+    """What types that are not basic are compared as; empty to compare every type as itself."""
+    sets: dict[str, list[str]] = {}
+
+    def compared(self, type: str) -> str:
+        return type if type in self.basic or not self.other else self.other
+
+
+class Contest(Rules):
+    name: str
+    measures: list[str]
+    lead: str
+    """The semantic measure that picks ALT readings and heads a report."""
+    extent: Literal["words", "characters"]
+    partial: Literal["all", "one", "none"]
+    alt: Literal["best", "weighted", "relaxed"]
+    merge_equal_extents: bool = False
+    stop_words: list[str] = []
+    combined: Literal["best-pair", "by-level"] = "best-pair"
+    weights: tuple[float, float, float, float] | None = None
+    labels: dict[str, list[str]] = {}
+    """For each category, its types, or `TYPE/SUBTYPE`. With none, the inventory is the labels in use."""
+    other: str = ""
+    time: TimeRules | None = None
+    relations: RelationRules = RelationRules()
+
+    def inventory(self) -> Tree:
+        paths = [(name, *path.split("/")) for name, below in self.labels.items() for path in below]
+        tree = tree_of([*((name,) for name in self.labels), *paths])
+        return with_other(tree, self.other) if self.other else tree
+
+
+def load_contest(name: str) -> Contest:
+    """A contest of ours by name, or the user's own by the path of its file."""
+    try:
+        values = _values(name)
+        if name.lower().endswith(".toml"):
+            values["name"] = f"{Path(name).stem}@{checksum(repr(values).encode())[:8]}"
+        return msgspec.convert(values, Contest)
+    except msgspec.ValidationError as error:
+        raise InputError(f"not a contest: {error}", name) from None
+
+
+def _values(name: str) -> dict[str, object]:
+    values = read_toml(name) if name.lower().endswith(".toml") else _ours(name)
+    while "extends" in values:
+        base = _ours(str(values.pop("extends")))
+        values = base | values
+    return values
+
+
+def _ours(name: str) -> dict[str, object]:
+    name = spelled(name, sorted(path.stem for path in _FOLDER.glob("*.toml")), "contest")
+    return {**tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8")), "name": name}

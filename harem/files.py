@@ -1,0 +1,125 @@
+"""Reading users' files, and writing ours whole or not at all."""
+
+import hashlib
+import os
+import re
+import sys
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from harem import limits
+from harem.errors import InputError
+
+PathLike = str | os.PathLike[str]
+PIPE = "-"
+
+
+def read_bytes(path: PathLike, limit: int = limits.FILE_BYTES) -> bytes:
+    """A file's content, unzipped if need be; `-` is standard input."""
+    try:
+        if path == PIPE:
+            data = _read_within(sys.stdin.buffer, limit, path)
+        else:
+            with open(path, "rb") as file:
+                if os.fstat(file.fileno()).st_size > limit:
+                    raise _too_large(limit, path)
+                data = _read_within(file, limit, path)
+    except IsADirectoryError:
+        raise InputError("this is a folder, and a file is needed", path) from None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", path) from None
+    return _unzipped(data, path) if data[:2] == b"\x1f\x8b" else data
+
+
+def _too_large(limit: int, path: PathLike) -> InputError:
+    return InputError(f"holds more than the limit of {limit >> 20} MB", path)
+
+
+def _read_within(file: BinaryIO, limit: int, path: PathLike) -> bytes:
+    chunks = []
+    while chunk := file.read(16 << 20):
+        chunks.append(chunk)
+        if sum(map(len, chunks)) > limit:
+            raise _too_large(limit, path)
+    return b"".join(chunks)
+
+
+def _unzipped(data: bytes, path: PathLike) -> bytes:
+    import gzip
+    import io
+    import zlib
+
+    try:
+        return _read_within(gzip.open(io.BytesIO(data)), limits.FILE_BYTES, path)  # type: ignore[arg-type]
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"the gzip file is damaged: {error}", path) from None
+
+
+def decode(data: bytes) -> str:
+    from bs4.dammit import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def read_text(path: PathLike) -> str:
+    return unix_lines(decode(read_bytes(path)))
+
+
+def read_toml(path: PathLike) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r" \(at line (\d+).*", str(error))
+        cause = str(error).removesuffix(place[0]) if place else str(error)
+        raise InputError(f"not valid TOML: {cause}", path, int(place[1]) if place else 0) from None
+    except RecursionError:
+        raise InputError("not valid TOML: it is nested too deeply", path) from None
+
+
+def files_in(folder: PathLike) -> Iterator[Path]:
+    """The visible files below a folder, in a fixed order."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+
+
+def checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def write(path: PathLike, data: bytes | str) -> None:
+    """Replace a file in one step, so that nobody sees half of it; `-` is standard output."""
+    data = data.encode() if isinstance(data, str) else data
+    if path == PIPE:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+        return
+    target = Path(path)
+    try:
+        if target.exists() and not target.is_file():  # a device or a named pipe must not be replaced
+            target.write_bytes(data)
+            return
+        target = target.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
+        try:
+            draft.write_bytes(data)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", path) from None
+
+
+def refuse_overwriting(output: PathLike, *inputs: PathLike | None) -> None:
+    for path in inputs:
+        if path and os.path.exists(path) and os.path.exists(output) and os.path.samefile(path, output):
+            raise InputError("is an input of this command; write to another file", output)

@@ -1,0 +1,181 @@
+"""One file for each format. A format is told from the content, and reads into the one model."""
+
+import os
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from harem.collection import Collection
+from harem.errors import InputError
+from harem.files import PIPE, PathLike, checksum, decode, files_in, read_bytes, unix_lines
+from harem.formats.metadata import with_metadata
+from harem.formats.recognise import recognise
+from harem.formats.request import Request
+from harem.header import Source
+from harem.model import Anomaly, Document
+from harem.names import fold, spelled
+from harem.settings import Settings
+
+Input = PathLike | Sequence[Document]
+_MODULES = {
+    "harem1": "sgml",
+    "harem2": "xml",
+    "columns": "columns",
+    "inline": "inline",
+    "brat": "brat",
+    "json": "json",
+    "answers": "answers",
+}
+ENTRY_POINTS = "harem.readers"
+
+
+def read_pair(gold: Input, run: Input | None, settings: Settings) -> tuple[Collection, Collection]:
+    """With no run, the gold is conlleval's input: gold and run are its last two columns."""
+    if gold == PIPE and run == PIPE:
+        raise InputError("gold and run cannot both come from standard input")
+    if run is not None:
+        key = read_gold(gold, settings)
+        return key, read_run(run, key, settings)
+    if not isinstance(gold, str | os.PathLike):
+        raise InputError("a run is needed")
+    data = read_bytes(gold)
+    if (settings.gold_format or recognise(unix_lines(decode(data)), settings)) != "columns":
+        raise InputError("give a run too; only a column file can hold both gold and run", gold)
+    columns = {"gold_column": settings.gold_column or "-2", "run_column": settings.run_column or "-1"}
+    settings = replace(settings, run_format="columns", **columns)
+    key = with_metadata(read_data(data, Request(_name(gold), settings, "gold", path=gold)), gold, settings)
+    return key, read_data(data, Request(_name(gold), settings, "run", key, gold))
+
+
+def read_gold(gold: Input, settings: Settings) -> Collection:
+    path = gold if isinstance(gold, str | os.PathLike) else None
+    return with_metadata(_read(gold, Request("gold", settings, "gold")), path, settings)
+
+
+def read_run(run: Input, gold: Collection | None, settings: Settings) -> Collection:
+    return _read(run, Request("run", settings, "run", gold))
+
+
+def read_training(settings: Settings) -> Collection:
+    """It is read like the gold, but may be in another format, and its tags are never refused."""
+    return _read(settings.train or "", Request("train", replace(settings, gold_format=None, repair=None), "gold"))
+
+
+def _name(path: PathLike) -> str:
+    name = "stdin" if path == PIPE else Path(os.path.abspath(path)).name
+    return name.encode(errors="replace").decode()
+
+
+def _read(given: Input, request: Request) -> Collection:
+    if not isinstance(given, str | os.PathLike):
+        return _from_documents([given] if isinstance(given, Document) else list(given), request.name)
+    request = replace(request, name=_name(given), path=given)
+    return _read_folder(Path(given), request) if os.path.isdir(given) else read_data(read_bytes(given), request)
+
+
+def _from_documents(documents: list[Document], name: str) -> Collection:
+    if not documents or not all(isinstance(document, Document) for document in documents):
+        raise InputError(f"the {name} must be a path or a list of harem.Document; for tags, use harem.score_tags")
+    # Documents that came from a HAREM collection are still scored by its contest.
+    contest = documents[0].contest or "exact"
+    return Collection.of(
+        documents, Source(name, "documents", checksum(msgspec.json.encode(documents, enc_hook=str)), contest)
+    )
+
+
+def read_data(data: bytes, request: Request) -> Collection:
+    """Read the content of one file."""
+    try:
+        text = unix_lines(decode(data))
+        if not text or text.isspace():
+            raise InputError("the file is empty", line=1)
+        if "\0" in text:
+            raise InputError(
+                "this is not a text file: it holds a NUL byte", line=text.count("\n", 0, text.index("\0")) + 1
+            )
+        name = request.format or recognise(text, request.settings, request.role) or _recognised_by_plugin(text)
+        name = fold(name or request.fallback)
+        if not name:
+            known = ", ".join([*_MODULES, *_plugins()])
+            raise InputError(
+                f"no annotation in a known format; if it has some, name the format with --{request.role}-format: {known}",
+                line=1,
+            )
+        collection = _reader(name)(text, request)
+    except InputError as error:
+        raise InputError(error.cause, error.file or request.path or request.name, error.line) from None
+    return replace(collection, source=replace(collection.source, format=name, checksum=checksum(data)))
+
+
+def _plugins() -> dict[str, Any]:
+    from importlib.metadata import entry_points
+
+    return {fold(point.name): point for point in entry_points(group=ENTRY_POINTS)}
+
+
+def _recognised_by_plugin(text: str) -> str:
+    readers = ((name, point.load()) for name, point in sorted(_plugins().items()))
+    return next((name for name, reader in readers if getattr(reader, "recognises", lambda _: False)(text)), "")
+
+
+def _reader(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f"harem.formats.{_MODULES[name]}").read
+    plugin = _plugins()[spelled(name, [*_MODULES, *_plugins()], "format")].load()
+    return lambda text, request: Collection.of(list(getattr(plugin, "read", plugin)(text)), Source(request.name))
+
+
+def _read_folder(folder: Path, request: Request) -> Collection:
+    files = list(files_in(folder))
+    if request.format == "brat" or (not request.format and any(file.suffix.lower() == ".ann" for file in files)):
+        from harem.formats.brat import read_folder
+
+        return read_folder(folder, files, request)
+    files = [file for file in files if file.stem.lower() not in ("readme", "license", "licence")]
+    if not files:
+        raise InputError("the folder holds no file to read", folder)
+    contents = {file.relative_to(folder).as_posix(): read_bytes(file) for file in files}
+    if request.role == "run" and request.gold:
+        from harem.formats.answers import are_answers, read_answers
+
+        if are_answers(contents, request):
+            return read_answers(contents, request)
+    if not request.format and not any(recognise(decode(data), request.settings) for data in contents.values()):
+        raise InputError("the folder holds no file in a known format", folder)
+    parts = [
+        read_data(data, replace(request, name=name, path=folder / name, fallback="inline"))
+        for name, data in contents.items()
+        if data.strip()
+    ]
+    return joined(parts, request.name, folder_checksum(contents))
+
+
+def stem(name: str) -> str:
+    """A file's name as a document's ID."""
+    return os.path.splitext(name.removesuffix(".gz"))[0]
+
+
+def folder_checksum(contents: dict[str, bytes]) -> str:
+    return checksum(repr([(name, checksum(data)) for name, data in contents.items()]).encode())
+
+
+def joined(parts: list[Collection], name: str, checksum: str) -> Collection:
+    """Several files as one collection. A file that has no documents of its own is one, named after it."""
+    documents, anomalies = [], list[Anomaly]()
+    for part in parts:
+        own, prefix = part.documents(), stem(part.source.name)
+        ids = {head.id: head.id for head in part.texts.heads}
+        if not part.source.named:
+            ids = {old: f"{prefix}:{old}" if len(own) > 1 else prefix for old in ids}
+        documents += [
+            replace(each, id=ids[head.id], file=part.source.name)
+            for each, head in zip(own, part.texts.heads, strict=True)
+        ]
+        anomalies += [replace(each, document=ids.get(each.document, "")) for each in part.anomalies]
+    first = max(parts, key=lambda part: bool(len(part.entities))).source
+    tokenised = all(part.source.tokenised for part in parts)
+    return Collection.of(documents, replace(first, name=name, checksum=checksum, tokenised=tokenised), anomalies)

@@ -1,0 +1,212 @@
+"""A language model's answers, read one document at a time so that a bad one never stops the rest."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from harem.collection import Collection
+from harem.errors import InputError
+from harem.files import decode, unix_lines
+from harem.formats import folder_checksum, stem
+from harem.formats.inline import by_pattern, dialect_of
+from harem.formats.json import entities_of, keys_for, labels_of, lowered, pick, records
+from harem.formats.markup import scan
+from harem.formats.placing import Mention, placed
+from harem.formats.recognise import recognise
+from harem.formats.request import Request
+from harem.header import Source
+from harem.model import Anomaly, Document
+from harem.settings import Settings
+from harem.wording import excerpt
+
+_FENCE = re.compile(r"```[\w-]*[ \t]*\n?(.*?)(?:```|\Z)", re.S)
+_THINKING = re.compile(r"\A\s*<(think|thinking|reasoning)>.*?</\1>", re.S | re.I)
+_JSON = re.compile(r"""\[\s*[{\["'\]]|\{\s*(?:["'}]|\w+\s*:)""")
+_STRING_KEYS = ("text", "entity", "mention", "name", "word", "span", "value", "string", "texto", "entidade")
+_LABEL_KEYS = ("label", "type", "category", "entity_type", "entity_group", "class", "tag", "categoria", "tipo")
+
+
+class Answer(NamedTuple):
+    id: str
+    response: Any
+    file: str = ""
+    line: int = 1
+
+
+def read(text: str, request: Request) -> Collection:
+    """Lines of `{"id", "response"}`."""
+    answers, anomalies = [], []
+    try:
+        values = list(records(text))
+    except InputError:
+        values = [(number, _loaded(line)) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    for line, value in values:
+        record = lowered(value) if isinstance(value, dict) else {}
+        id = pick(record, keys_for(request.settings.json_keys)["id"], str | int)
+        if id is None:
+            anomalies.append(Anomaly("lost-answer", 'this line is not {"id": …, "response": …}', request.name, line))
+        else:
+            answers.append(Answer(str(id).strip(), pick(record, ("response", "completion")), "", line))
+    return _collection(answers, request, Source(request.name), anomalies)
+
+
+def _loaded(line: str) -> Any:
+    try:
+        return next(records(line))[1]
+    except (InputError, StopIteration):
+        return None
+
+
+def are_answers(contents: dict[str, bytes], request: Request) -> bool:
+    """Whether a folder's files are named by the gold's IDs, and are not whole documents in a stricter format."""
+    if request.format:
+        return request.format == "answers"
+    if not request.gold_texts().keys() & {stem(name) for name in contents}:
+        return False
+    texts = [unix_lines(decode(data)) for data in contents.values()]
+    whole = (
+        recognise(text, request.settings) in ("columns", "harem1", "harem2")
+        or (text.lstrip().startswith("{") and '"tokens"' in text)
+        for text in texts
+    )
+    return not all(whole)
+
+
+def read_answers(contents: dict[str, bytes], request: Request) -> Collection:
+    answers = [Answer(stem(name), decode(data), name) for name, data in contents.items()]
+    return _collection(answers, request, Source(request.name, "answers", folder_checksum(contents)), [])
+
+
+def _collection(answers: list[Answer], request: Request, source: Source, anomalies: list[Anomaly]) -> Collection:
+    if request.gold is None:
+        raise InputError("a language model's answers can only be read as a run, against their gold")
+    texts, documents = request.gold_texts(), []
+    for answer in answers:
+        if answer.id in texts:
+            document, kind, message = understood(answer.response, texts[answer.id], request.settings)
+            for entity in document.entities:
+                entity.line = answer.line
+            documents.append(replace(document, id=answer.id, line=answer.line))
+            if kind:
+                anomalies.append(Anomaly(kind, message, answer.file or request.name, answer.line, answer.id))
+    if not documents:
+        raise InputError(f"no answer has the ID of a document of the gold, such as {next(iter(texts), '')!r}", line=1)
+    return Collection.of(documents, source, anomalies)
+
+
+def understood(response: Any, text: str, settings: Settings) -> tuple[Document, str, str]:
+    """The document that an answer means, and an anomaly's kind and message if it was broken."""
+    response = response if isinstance(response, str) else "" if response is None else json.dumps(response)
+    response = _THINKING.sub("", unix_lines(response).replace("\0", " "))
+    blocks = sorted((block for block in _FENCE.findall(response) if block.strip()), key=len, reverse=True)
+    for body in (*blocks, response):
+        try:
+            if found := _tagged(body, text, settings) or _listed(body, text, settings):
+                return found[0], "salvaged-answer" if found[1] else "", found[1]
+        except (InputError, RecursionError):
+            continue
+    if any(_repeats(body, text) for body in (*blocks, response)):
+        return Document("", text), "", ""  # the text, with nothing tagged
+    cause = f"nothing could be read from “{excerpt(response)}”" if response.strip() else "the answer is empty"
+    return Document("", text), "lost-answer", f"{cause}; all its entities count as missing"
+
+
+def _repeats(body: str, text: str) -> bool:
+    words = set(re.findall(r"\w+", text.casefold()))
+    return bool(body.strip()) and 2 * len(words & set(re.findall(r"\w+", body.casefold()))) >= len(words)
+
+
+def _tagged(body: str, text: str, settings: Settings) -> tuple[Document, str] | None:
+    if settings.markup and (document := by_pattern(body, settings.markup)).entities:
+        return document, ""
+    if "<" not in body:
+        return None
+    dialect = dialect_of(body, settings)
+    documents, anomalies = scan(body, "", dialect, recover=True)
+    faults = [anomaly.message for anomaly in anomalies if anomaly.kind == "recovered"]
+    document = max(documents, key=lambda each: len(each.entities), default=None)
+    if document is None or not (document.entities or (faults and _repeats(document.text, text))):
+        return None
+    if not document.entities and "".join(body.split()) == "".join(text.split()):
+        return None  # what looked like a tag is the text's own
+    return document, faults[0] + f", and {len(faults) - 1} more faults" * (len(faults) > 1) if faults else ""
+
+
+def _listed(body: str, text: str, settings: Settings) -> tuple[Document, str] | None:
+    opening = _JSON.search(body)
+    if not opening or (opening[0] in text and _repeats(body, text) and not _JSON.match(body.lstrip())):
+        return None
+    values, fault, at = [], "", opening.start()
+    try:
+        while following := re.compile(r"[\s,]*(?=[\[{])").match(body, at):  # one object to a line, or several lists
+            value, at = json.JSONDecoder().raw_decode(body, following.end())
+            values.append(value)
+    except ValueError as error:
+        import json_repair
+
+        if not values or _JSON.search(body, at):
+            values.append(json_repair.loads(body[at:]))
+            fault = f"its JSON is broken ({getattr(error, 'msg', error)}), and was repaired"
+    if by_offsets := _by_offsets(values, text, settings):
+        return by_offsets, fault
+    mentions = _mentions(values, (), settings)
+    if not mentions and (fault or re.search(r"\d", json.dumps(values))):
+        return None
+    return Document("", text, placed(mentions, text, settings.place == "all")), fault
+
+
+def _by_offsets(values: list[Any], text: str, settings: Settings) -> Document | None:
+    """Offsets are believed only if they select the strings given with them, since models count badly."""
+    keys, value = keys_for(settings.json_keys), values[0] if len(values) == 1 else values
+    if isinstance(value, dict):
+        text, value = pick(lowered(value), ("text",), str) or text, pick(lowered(value), keys["entities"], list)
+    try:
+        entities = entities_of(value, text, keys) if isinstance(value, list) else []
+    except InputError:
+        return None
+    quoted = [pick(lowered(item), _STRING_KEYS, str) if isinstance(item, dict) else None for item in value or ()]
+    inside = all(0 <= each.start < each.end <= len(text) for each in entities)
+    agree = all(
+        not words or words.split() == text[each.start : each.end].split()
+        for each, words in zip(entities, quoted, strict=False)
+    )
+    return Document("", text, entities) if entities and inside and agree else None
+
+
+def _mentions(value: Any, labels: Any, settings: Settings) -> list[Mention]:
+    if isinstance(value, str | int | float) and not isinstance(value, bool):
+        return (
+            [Mention(str(value).encode(errors="replace").decode(), labels)] if labels or isinstance(value, str) else []
+        )
+    if isinstance(value, list):
+        if not labels and all(
+            isinstance(each, list) and len(each) == 2 and all(isinstance(part, str) for part in each) for each in value
+        ):
+            pairs = [each for each in value if re.fullmatch(r"[A-Z_/|-]+", each[1])]
+            if len(pairs) == len(value):
+                return [Mention(string, labels_of(label)) for string, label in pairs]
+        return [mention for each in value for mention in _mentions(each, labels, settings)]
+    if not isinstance(value, dict):
+        return []
+    record, keys = lowered(value), keys_for(settings.json_keys)
+    if (
+        inner := pick(record, (*keys["entities"][:3], "entidades", "mentions", "named_entities"), list | dict)
+    ) is not None:
+        return _mentions(inner, labels, settings)
+    if (string := pick(record, (*keys["text"][:1], *_STRING_KEYS), str | int)) is not None:
+        label = pick(
+            record,
+            (
+                *keys["label"][:1],
+                *_LABEL_KEYS,
+                *(["entity"] if "entity" in record and record["entity"] != string else []),
+            ),
+            str,
+        )
+        return _mentions(str(string), labels_of(label) or labels, settings)
+    if isinstance(pick(record, _LABEL_KEYS), str):
+        return []  # an item that was cut off before its string
+    groups = (_mentions(strings, labels_of(label), settings) for label, strings in value.items())
+    return [each._replace(opens_list=not n) for group in groups for n, each in enumerate(group)]

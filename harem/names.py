@@ -1,0 +1,30 @@
+"""Names as people type them: in any case, with or without accents."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from harem.errors import InputError
+
+
+@lru_cache(maxsize=1 << 16)
+def fold(name: str) -> str:
+    """The form in which two spellings of a name are equal."""
+    letters = unicodedata.normalize("NFD", name.strip().casefold())
+    return "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    from rapidfuzz.distance import JaroWinkler
+
+    return max(known, key=lambda other: JaroWinkler.similarity(fold(name), fold(other)), default=None)
+
+
+def spelled(name: str, known: Iterable[str], what: str) -> str:
+    """The known spelling of `name`, or an error that lists the known ones."""
+    spellings = {fold(other): other for other in known}
+    if fold(name) not in spellings:
+        names = list(spellings.values())
+        listed = ", ".join(names[:100]) + ", …" * (len(names) > 100) or "none"
+        raise InputError(f"unknown {what} {name.strip()!r}; the known ones are: {listed}")
+    return spellings[fold(name)]

@@ -1,0 +1,115 @@
+"""A scenario: the settings from the filter on, checked and with their files read."""
+
+import math
+import re
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from harem.contests import Contest
+from harem.errors import InputError
+from harem.files import checksum
+from harem.inventory import Tree
+from harem.mapping import Mapping
+from harem.names import spelled
+from harem.settings import Settings
+
+TOTAL = "*"
+TASKS = {
+    "identification": "identification",
+    "overlap": "identification",
+    "gender": "morphology",
+    "number": "morphology",
+    "morphology": "morphology",
+    "mapped": "mapping",
+}
+
+
+def task_of(measure: str) -> str:
+    """The task whose choice of ALT readings a measure follows."""
+    return TASKS.get(measure, "semantics")
+
+
+def digest(value: object) -> str:
+    return checksum(msgspec.json.encode(value, order="sorted"))[:8]
+
+
+class Scenario(Struct, frozen=True, kw_only=True):
+    tree: Tree
+    """The labels that are scored."""
+    partial: str
+    alt: str
+    categories: str = TOTAL
+    """The notation of `tree`."""
+    entered: list[str] | None = None
+    genres: list[str] = []
+    varieties: list[str] = []
+    documents: str = ""
+    """`run`, or the digest of a list of IDs."""
+    inventory: str = ""
+    """The digest of the user's own inventory."""
+    relative: bool = False
+    flatten: bool = False
+    weights: tuple[float, float, float, float] | None = None
+    penalties: bool = True
+    mapping: Mapping | None = None
+    time: str = "full"
+    relations: str = "all"
+    judges: list[str] = []
+    """Which of `morphology`, `time` and `relations` have something to judge."""
+
+    def adjusted(self, settings: Settings, contest: Contest) -> "Scenario":
+        """With the settings that stages after the filter read."""
+        scenario = replace(self, alt=settings.alt or self.alt)
+        if settings.relative is not None:
+            scenario = replace(scenario, relative=settings.relative)
+        if (settings.weights or settings.no_penalties) and contest.combined != "by-level":
+            option = "--weights" if settings.weights else "--no-penalties"
+            raise InputError(f"{option} belongs to Second HAREM's combined measure, and the contest is {contest.name}")
+        if settings.no_penalties is not None:
+            scenario = replace(scenario, penalties=not settings.no_penalties)
+        if settings.weights:
+            scenario = replace(scenario, weights=_weights(settings.weights))
+        if settings.time:
+            if contest.time is None:
+                raise InputError(f"the contest {contest.name} has no time track; add --contest harem2")
+            scenario = replace(scenario, time=spelled(settings.time, contest.time.modes, "time mode"))
+        if settings.relations:
+            chosen = spelled(settings.relations, ["all", *contest.relations.sets], "set of relations")
+            scenario = replace(scenario, relations=chosen)
+        asked = [track for track in ("time", "relations") if getattr(settings, track)]
+        return replace(scenario, judges=sorted({*self.judges, *asked}))
+
+    def signature(self, contest: Contest) -> dict[str, str]:
+        by_level = contest.combined == "by-level"
+        parts = {
+            "categories": self.categories,
+            "alt": self.alt,
+            "partial": self.partial,
+            "relative": "yes" if self.relative else "no",
+            "weights": ",".join(f"{weight:.12g}" for weight in self.weights or ()),
+            "penalties": by_level and ("yes" if self.penalties else "no"),
+            "entered": ":".join(self.entered or ()),
+            "genre": ",".join(self.genres),
+            "variety": ",".join(self.varieties),
+            "documents": self.documents,
+            "inventory": self.inventory,
+            "flatten": self.flatten and "yes",
+            "mapping": self.mapping and digest(self.mapping),
+            "time": contest.time and self.time,
+            "relations": bool(contest.relations.sets) and self.relations,
+        }
+        return {key: value for key, value in parts.items() if isinstance(value, str) and value}
+
+
+def _weights(text: str) -> tuple[float, float, float, float]:
+    try:
+        found, category, kind, subtype = weights = [float(part) for part in re.split(r"[,;\s]+", text.strip())]
+        if found > 0 and all(0 <= weight < math.inf for weight in weights):
+            return found, category, kind, subtype
+    except ValueError:
+        pass
+    raise InputError(
+        f"bad weights {text!r}: give four numbers, none negative and the first above 0, as in 1,1,0.5,0.25"
+    )

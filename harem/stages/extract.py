@@ -1,0 +1,103 @@
+"""Pair the run's documents with the gold's, and keep those that have a key."""
+
+from collections import Counter
+
+import numpy as np
+from msgspec.structs import replace
+
+from harem.alignment import Extraction
+from harem.arrays import ints, marked
+from harem.collection import END, Collection, Head, Pieces, rearranged
+from harem.contests import load_contest
+from harem.errors import NothingInCommon
+from harem.header import Header
+from harem.model import Anomaly
+from harem.scenario import digest
+from harem.settings import Settings
+from harem.wording import counted
+
+
+def extract(gold: Collection, run: Collection, settings: Settings) -> Extraction:
+    gold, run = with_distinct_ids(gold), with_distinct_ids(run)
+    pieces, dropped = pair(gold, run)
+    found = marked(pieces.document, len(gold.texts.heads)).tolist()
+    holders = dict(zip(pieces.document.tolist(), run.texts.document_at(pieces.start).tolist(), strict=True))
+    heads = [replace(head, in_run=in_run) for head, in_run in zip(gold.texts.heads, found, strict=True)]
+    lines = [run.texts.heads[holders[n]].line if n in holders else 0 for n in range(len(heads))]
+    paired = rearranged(run.texts, pieces, [Head(head.id, line=n) for head, n in zip(heads, lines, strict=True)])
+
+    # The run's anomalies follow their documents, which may have had other IDs, or none.
+    new_ids = {run.texts.heads[holder].id: heads[number].id for number, holder in holders.items()}
+    if len(new_ids) < len(holders) or len(pieces.start) > len(holders) or not gold.source.divided:
+        anomalies = [replace(anomaly, document="") for anomaly in run.anomalies]
+    else:
+        anomalies = [
+            replace(anomaly, document=new_ids.get(anomaly.document, ""))
+            for anomaly in run.anomalies
+            if anomaly.document in new_ids or not anomaly.document or anomaly.kind == "lost-answer"
+        ]
+    if not len(gold.entities):
+        anomalies.append(Anomaly("empty-gold", "the gold has no entity at all", gold.source.name))
+    anomalies += [
+        Anomaly("missing-document", "the run lacks this document", head.file or gold.source.name, head.line, head.id)
+        for head in heads
+        if not head.in_run
+    ]
+    header = Header(
+        stage="extract",
+        gold=gold.source,
+        run=run.source,
+        contest=load_contest(settings.contest or gold.source.contest),
+        settings=settings.signed(),
+        metadata=digest([(head.genres, head.variety) for head in heads]),
+    )
+    return Extraction(
+        header,
+        Collection(gold.source, replace(gold.texts, heads=heads), gold.entities),
+        Collection(run.source, paired.texts, paired.carry(run.entities)[0]),
+        [*gold.anomalies, *anomalies, *dropped],
+    )
+
+
+def with_distinct_ids(collection: Collection) -> Collection:
+    """The second document of an ID becomes `ID#2`, so that no document of the gold is lost."""
+    if len({head.id for head in collection.texts.heads}) == len(collection.texts.heads):
+        return collection
+    heads, anomalies, seen = [], list(collection.anomalies), Counter[str]()
+    for head in collection.texts.heads:
+        seen[head.id] += 1
+        if seen[head.id] > 1:
+            message = f"an earlier document has this ID; this one is known as {head.id}#{seen[head.id]}"
+            file = head.file or collection.source.name
+            anomalies.append(Anomaly("repeated-document", message, file, head.line, head.id))
+            head = replace(head, id=f"{head.id}#{seen[head.id]}")
+        heads.append(head)
+    return replace(collection, texts=replace(collection.texts, heads=heads), anomalies=anomalies)
+
+
+def pair(gold: Collection, run: Collection) -> tuple[Pieces, list[Anomaly]]:
+    """Where the run has each of the gold's documents: by ID, or else by content."""
+    if gold.source.named and run.source.named:
+        numbers = {head.id.casefold(): number for number, head in enumerate(run.texts.heads)}
+        exact = {head.id: number for number, head in enumerate(run.texts.heads)}
+        for head in gold.texts.heads:  # an ID in another case stands in only where it is not spoken for
+            if head.id in exact and numbers.get(head.id.casefold()) == exact[head.id]:
+                del numbers[head.id.casefold()]
+        partners = ints(exact.get(head.id, numbers.pop(head.id.casefold(), -1)) for head in gold.texts.heads)
+        if (partners >= 0).any():
+            return Pieces.whole(run.texts, partners), []
+
+    from harem.text.locate import locate
+
+    pieces = locate(gold, run)
+    if not len(pieces.start):
+        raise nothing_in_common(gold.source.name, run.source.name)
+    order = np.argsort(pieces.start)
+    gaps = zip([0, *pieces.end[order].tolist()], [*pieces.start[order].tolist(), None], strict=True)
+    words = sum(any(map(str.isalnum, word)) for a, b in gaps for word in run.texts.text[a:b].replace(END, " ").split())
+    message = f"{counted(words, 'word')} of the run lie outside the gold's documents, and are not scored"
+    return pieces, [Anomaly("extra-text", message, run.source.name)] if words else []
+
+
+def nothing_in_common(gold: str, run: str) -> NothingInCommon:
+    return NothingInCommon(f"the run has no document in common with the gold {gold}, by ID or by text", run)

@@ -1,0 +1,139 @@
+"""Scoring lists of tags, as a training loop has them."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from harem.alignment import Alignment
+from harem.arrays import Ints, holders, ints, numbered, offsets
+from harem.collection import Entities, Head, Texts
+from harem.contests import load_contest
+from harem.errors import InputError
+from harem.files import checksum
+from harem.header import Header, Source
+from harem.pipeline import judged, without_collector
+from harem.result import Result
+from harem.schemes import Chunks, Decoder
+from harem.settings import gather
+from harem.stages.align import link_extents
+from harem.stages.identify import identify
+from harem.stages.score import score
+
+_SETTINGS = ("categories", "inventory", "mapping", "partial", "relative", "repair", "scheme")
+
+
+def score_tags(
+    gold: Any,
+    run: Any,
+    *,
+    names: Sequence[str] | Mapping[int, str] | None = None,
+    ignore: int | str | None = -100,
+    **settings: Any,
+) -> Result:
+    """Score sentences of tags, such as `[["B-PER", "I-PER", "O"], …]`, by the `exact` contest.
+
+    Lists, tuples and arrays will do. Label IDs need their `names`. Places where the gold is `ignore` are skipped.
+    """
+    if unknown := [name for name in settings if name not in _SETTINGS]:
+        raise InputError(f"score_tags takes names, ignore, {', '.join(_SETTINGS)}; not {unknown[0]!r}")
+    options = gather(**settings)
+    with without_collector():
+        (ours, gold_tags, sizes), (theirs, run_tags, run_sizes) = _flat(gold, "gold"), _flat(run, "run")
+        _check_lengths(sizes, run_sizes)
+        sentences = offsets(sizes)
+        if ignore in gold_tags:
+            real = ours != gold_tags.index(ignore)
+            ours, theirs, sentences = ours[real], theirs[real], offsets(real)[sentences]
+        decoder = Decoder("gold", False, options.repair or "lenient", options.scheme or "", unit="sentence")
+
+        def decoded(decoder: Decoder, numbers: Ints, tags: list[Any]) -> Chunks:
+            named = _named(tags, names, ignore, decoder.file, numbers)
+            return decoder.decode(numbers, named, sentences, lambda tokens: holders(sentences, tokens) + 1)
+
+        a = decoded(decoder, ours, gold_tags)
+        b = decoded(decoder._replace(file="run", is_run=True, golds=a.scheme), theirs, run_tags)
+        return score(judged(identify(_aligned(a, b, len(ours), options.signed())), options))
+
+
+def _aligned(gold: Chunks, run: Chunks, tokens: int, settings: dict[str, str]) -> Alignment:
+    """The two sides already share their tokens, so those serve as both text and words."""
+
+    def entities(chunks: Chunks) -> Entities:
+        plain = Entities.plain(
+            chunks.first, chunks.stop, chunks.label, chunks.labels, np.zeros(len(chunks.first), np.int8)
+        )
+        return replace(plain, first=chunks.first, stop=chunks.stop, size=chunks.stop - chunks.first)
+
+    ours, theirs = entities(gold), entities(run)
+    header = Header(
+        stage="align",
+        gold=Source("gold", "tags", _checksum(gold), tokenised=True),
+        run=Source("run", "tags"),
+        contest=load_contest("exact"),
+        settings=settings,
+    )
+    texts = Texts("", ints([0, tokens + 1]), [Head("1")])
+    return Alignment(header, texts, ours, theirs, link_extents(ours, theirs), gold.anomalies + run.anomalies)
+
+
+def _checksum(gold: Chunks) -> str:
+    codes = ints(zlib.crc32(repr(labels).encode()) for labels in gold.labels)
+    return checksum((gold.first * 1_000_003 + gold.stop + codes[gold.label]).astype("<u4").tobytes())
+
+
+def _flat(sentences: Any, side: str) -> tuple[Ints, list[Any], Ints]:
+    """Each token's tag as a place among the distinct tags, and the sentences' lengths."""
+    if hasattr(sentences, "__array__") and (array := np.asarray(sentences)).dtype.kind in "iuU":
+        if array.ndim > 2:
+            raise InputError(f"the {side} has {array.ndim} dimensions; if these are logits, pass their argmax(-1)")
+        array = np.atleast_2d(array)
+        sizes = np.full(len(array), array.shape[1])
+        if array.dtype.kind != "U" and array.size and (high := int(array.max())) - (low := int(array.min())) < 1 << 16:
+            return array.ravel().astype(np.int64) - low, list(range(low, high + 1)), sizes
+        return *numbered(array.ravel().tolist(), array.size), sizes
+    try:
+        rows = list(sentences)
+        if rows and (isinstance(rows[0], str) or not hasattr(rows[0], "__len__")):
+            rows = [rows]  # one sentence
+        if rows and hasattr(rows[0], "tolist"):
+            rows = [np.asarray(row).tolist() for row in rows]
+        sizes = np.fromiter(map(len, rows), np.int64, len(rows))
+        return *numbered(chain.from_iterable(rows), int(sizes.sum())), sizes
+    except TypeError:
+        raise InputError(
+            f"the {side} must be sentences of tags or label IDs; if these are logits, pass their argmax(-1)"
+        ) from None
+
+
+def _check_lengths(gold: Ints, run: Ints) -> None:
+    shared = min(len(gold), len(run))
+    if len(differing := np.flatnonzero(gold[:shared] != run[:shared])):
+        n = differing[0]
+        raise InputError(f"sentence {n + 1} (index {n}) has {gold[n]} tags in the gold and {run[n]} in the run")
+    if len(gold) != len(run):
+        lacking = "run" if len(run) < len(gold) else "gold"
+        raise InputError(
+            f"the {lacking} lacks sentence {shared + 1} (index {shared}): the gold has {len(gold)} and the run {len(run)}"
+        )
+
+
+def _named(
+    tags: list[Any], names: Sequence[str] | Mapping[int, str] | None, ignore: object, side: str, numbers: Ints
+) -> list[str]:
+    if all(isinstance(tag, str) for tag in tags):
+        return ["O" if tag == ignore else tag for tag in tags]
+    table = (
+        {int(key): name for key, name in names.items()}
+        if isinstance(names, Mapping)
+        else dict(enumerate(() if names is None else names))
+    )
+    used = np.bincount(numbers, minlength=len(tags)) > 0
+    for tag in (tag for tag, is_used in zip(tags, used, strict=True) if is_used):
+        if not isinstance(tag, str) and tag != ignore and tag not in table:
+            hint = f"is not among the {len(table)} names" if table else "is not a tag; for label IDs, pass names=[…]"
+            raise InputError(f"{tag!r} in the {side} {hint}")
+    return ["O" if tag == ignore else tag if isinstance(tag, str) else str(table.get(tag, "O")) for tag in tags]

@@ -1,0 +1,1 @@
+"""Texts that should be the same and are not quite: comparing them, and moving entities between them."""

@@ -1,0 +1,141 @@
+"""Finding the gold's documents in a run that does not name them."""
+
+from collections import deque
+
+import numpy as np
+from rapidfuzz.distance import LCSseq
+
+from harem.arrays import Bools, Ints, holders, ints, offsets, ordered, spread
+from harem.collection import END, Collection, Pieces, Texts
+from harem.text.characters import Characters, Tokens, anchors
+from harem.text.move import same_tokens
+from harem.units import line_starts
+
+
+def locate(gold: Collection, run: Collection) -> Pieces:
+    """The stretches of the run's text that hold the gold's documents, or its lines if it has no documents."""
+    documents = np.arange(len(gold.texts.heads))
+    gold_text, run_text = (side.texts.text.replace(END, "\n") for side in (gold, run))
+    if gold_text == run_text:
+        return Pieces(gold.texts.bounds[:-1], gold.texts.bounds[1:] - 1, documents)
+    if gold.source.tokenised and run.source.tokenised and same_tokens(gold_text, run_text):
+        bounds = line_starts(run.texts)[np.searchsorted(line_starts(gold.texts), gold.texts.bounds)]
+        return Pieces(bounds[:-1], bounds[1:] - 1, documents)
+
+    letters, run_letters = Characters(gold_text), Characters(run_text)
+    whole = Pieces(ints([0]), ints([len(run_text) - 1]), ints([0]))
+    if not gold.source.divided and letters.squeezed == run_letters.squeezed:
+        return whole
+    units = gold.texts.bounds if gold.source.divided else line_starts(gold.texts)
+    search = _Search(letters, units, run_letters, run.texts)
+    search.find_equal(run.texts.bounds if run.source.divided else search.lines)
+    for length, unique in (4, True), (2, True), (4, False), (4, False), (1, True):
+        search.find_by_anchors(length, unique)
+    if run.source.divided:
+        search.widen_to_documents(run.texts)
+    found = np.flatnonzero(search.end > search.start)
+    start, end = search.start[found], search.end[found]
+    if gold.source.divided:
+        return Pieces(start, end, found)
+    if not len(found):
+        return whole if len(units) == 2 else Pieces(start, end, found)
+    # Lines that come in order are better left to one diff of the whole; extra documents stay out.
+    first, last = run.texts.document_at([start[0], end[-1] - 1]).tolist()
+    if ordered(start) and len(set(run.texts.document_at(start).tolist())) >= last - first + 1:
+        return Pieces(run.texts.bounds[[first]], run.texts.bounds[[last + 1]] - 1, ints([0]))
+    return Pieces(start, end, np.zeros(len(found), np.int64))
+
+
+class _Search:
+    """For each of the gold's units, the span of the run that has been found to hold it."""
+
+    def __init__(self, gold: Characters, units: Ints, run: Characters, texts: Texts) -> None:
+        self.gold, self.units, self.run, self.lines = gold, units, run, line_starts(texts)
+        self.start, self.end = np.zeros((2, len(units) - 1), np.int64)
+        self._words: tuple[Ints, Ints, Ints, Ints] | None = None
+
+    def find_equal(self, bounds: Ints) -> None:
+        def pieces(letters: Characters, starts: Ints) -> list[str]:
+            ranks = letters.rank(starts).tolist()
+            return [letters.squeezed[a:b] for a, b in zip(ranks, ranks[1:], strict=False)]
+
+        places: dict[str, deque[int]] = {}
+        for number, text in enumerate(pieces(self.run, bounds)):
+            places.setdefault(text, deque()).append(number)
+        for unit, text in enumerate(pieces(self.gold, self.units)):
+            if text and places.get(text):
+                number = places[text].popleft()
+                self.start[unit], self.end[unit] = bounds[number], bounds[number + 1] - 1
+
+    def words(self) -> tuple[Ints, Ints, Ints, Ints]:
+        """The gold's words and each unit's first; the run's words and their offsets."""
+        if self._words is None:
+            a, b = Tokens(self.gold, ints()), Tokens(self.run, ints())
+            firsts = np.searchsorted(a.places[a.is_word], self.units)
+            self._words = a.ids[a.is_word], firsts, b.ids[b.is_word], b.places[b.is_word]
+        return self._words
+
+    def find_by_anchors(self, length: int, unique: bool) -> None:
+        """Find units by the sequences of words that they share with what is left of the run."""
+        found = self.end > self.start
+        wanted = np.flatnonzero(~found & (np.diff(self.gold.rank(self.units)) > 0))
+        if not len(wanted):
+            return
+        gold, firsts, run, places = self.words()
+        taken = np.zeros(len(run), bool)
+        taken[spread(np.searchsorted(places, self.start[found]), np.searchsorted(places, self.end[found]))[1]] = True
+        owners, rest = spread(firsts[wanted], firsts[wanted + 1])
+        free = np.flatnonzero(~taken)
+        g, r = anchors(gold[rest], run[free], length, unique)
+        whole = owners[g] == owners[g + length - 1]
+        unit, g, r = wanted[owners[g[whole]]], rest[g[whole]], free[r[whole]]
+        counts = np.bincount(unit, minlength=len(firsts))
+        groups, line_words = offsets(counts), np.searchsorted(places, self.lines)
+        for number in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
+            own = slice(groups[number], groups[number + 1])
+            first, stop = _estimate(g[own], r[own], int(firsts[number]), int(firsts[number + 1]), line_words, taken)
+            words = gold[firsts[number] : firsts[number + 1]]
+            # Only long anchors can vouch for a part of a unit, as in a run that is cut short.
+            needed = min(len(words), stop - first) if length > 2 and counts[number] > 2 else len(words)
+            if stop > first and (
+                8 * counts[number] > len(words) > 1000
+                or 2 * LCSseq.similarity(words[:20_000].tolist(), run[first:stop][:20_000].tolist())
+                >= min(needed, 20_000)
+            ):
+                taken[first:stop] = True
+                self.start[number], self.end[number] = self._offsets(places, first, stop)
+
+    def _offsets(self, places: Ints, first: int, stop: int) -> tuple[int, int]:
+        """The span of some words, with the punctuation that shares their lines and precedes no other word."""
+        start, line_start = places[first], self.lines[holders(self.lines, places[first])]
+        end = self.lines[holders(self.lines, places[stop - 1]) + 1] - 1
+        opens_line = first == 0 or places[first - 1] < line_start
+        return int(line_start if opens_line else start), int(min(end, places[stop]) if stop < len(places) else end)
+
+    def widen_to_documents(self, run: Texts) -> None:
+        """A unit that is most of a run document, and the only one in it, is all of it."""
+        found = np.flatnonzero(self.end > self.start)
+        first, last = run.document_at(self.start[found]), run.document_at(self.end[found] - 1)
+        users = np.bincount(spread(first, last + 1)[1], minlength=len(run.heads))
+        most = 2 * (self.end - self.start)[found] > np.diff(run.bounds)[first]
+        alone = (first == last) & (users[first] == 1) & most
+        self.start[found[alone]], self.end[found[alone]] = run.bounds[first[alone]], run.bounds[first[alone] + 1] - 1
+
+
+def _estimate(g: Ints, r: Ints, first: int, stop: int, line_words: Ints, taken: Bools) -> tuple[int, int]:
+    """The run's words that a unit's anchors point to, out to a line break if one is near."""
+    shifts = r - g
+    middle = int(np.argsort(shifts)[len(shifts) // 2])
+    near = np.flatnonzero(abs(shifts - shifts[middle]) <= (stop - first) // 4 + 3)
+    low, high, centre = near[0], near[-1], int(r[middle])
+
+    def snapped(guess: int, doubt: int) -> int:
+        after = int(np.searchsorted(line_words, guess))
+        line = int(min(line_words[max(after - 1, 0) : after + 1], key=lambda word: abs(word - guess)))
+        return line if abs(line - guess) <= doubt // 2 + 1 else guess
+
+    start = snapped(max(first + int(shifts[low]), 0), g[low] - first)
+    end = snapped(min(stop + int(shifts[high]), len(taken)), stop - g[high])
+    start, end = min(start, centre), max(end, centre + 1)
+    before, after = np.flatnonzero(taken[start:centre]), np.flatnonzero(taken[centre:end])
+    return (start + int(before[-1]) + 1 if len(before) else start), (centre + int(after[0]) if len(after) else end)

@@ -1,0 +1,28 @@
+"""The units of a gold: its documents or, if it has none, its sentences. Taggers get them, and statistics resample them."""
+
+import numpy as np
+
+from harem.arrays import Ints
+from harem.collection import END, Collection, Texts
+from harem.text.characters import code_points
+
+
+def line_starts(texts: Texts) -> Ints:
+    """The offset of each line of each document, then the end."""
+    codes = code_points(texts.text)
+    return np.append(0, np.flatnonzero((codes == ord("\n")) | (codes == ord(END))) + 1)
+
+
+def unit_starts(texts: Texts, divided: bool) -> Ints:
+    if divided:
+        return texts.bounds[:-1]
+    filled = [bool(line.strip()) for line in texts.text[:-1].split("\n")]
+    return np.append(0, line_starts(texts)[:-1][filled][1:])
+
+
+def unit_texts(gold: Collection) -> dict[str, str]:
+    """By ID; a sentence's is its number."""
+    if gold.source.divided:
+        return dict(zip((head.id for head in gold.texts.heads), gold.texts.each(), strict=True))
+    lines = (line for line in gold.texts.text[:-1].split("\n") if line.strip())
+    return {str(number): line for number, line in enumerate(lines, 1)}

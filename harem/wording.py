@@ -1,0 +1,38 @@
+"""Putting numbers and a corpus's words into messages and listings."""
+
+import re
+from typing import NamedTuple
+
+_SPACES = re.compile(r"\s+")
+
+
+def counted(number: float, noun: str, plural: str = "") -> str:
+    return f"{number:,.0f} {noun if number == 1 else plural or noun + 's'}"
+
+
+def excerpt(text: str, length: int = 40) -> str:
+    """Text on one line, short enough to quote in a message."""
+    text = " ".join(text[: 8 * length].split())
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+class Context(NamedTuple):
+    """Some words with the text on either side."""
+
+    before: str
+    text: str
+    after: str
+
+    @classmethod
+    def of(cls, text: str, start: int, end: int, width: int = 50) -> "Context":
+        """Within one document, and cut at whole words."""
+        before = _SPACES.sub(" ", text[max(start - 4 * width, 0) : start].rpartition("\0")[2]).lstrip()
+        after = _SPACES.sub(" ", text[end : end + 4 * width].partition("\0")[0]).rstrip()
+        if len(before) > width:
+            before = "…" + (before[-width:].partition(" ")[2] or before[-width:])
+        if len(after) > width:
+            after = (after[:width].rpartition(" ")[0] or after[:width]) + "…"
+        return cls(before, excerpt(text[start : min(end, start + 2000)], 200), after)
+
+    def __str__(self) -> str:
+        return f"{self.before}⟦{self.text}⟧{self.after}"
