@@ -1,0 +1,105 @@
+"""Commands that score one run."""
+
+from typing import Any
+
+import click
+
+from harem import api, summary
+from harem.cli.options import (
+    format_option,
+    json_option,
+    limit_option,
+    naming_other_golds,
+    note,
+    print_json,
+    print_tables,
+    settings_options,
+    working,
+)
+from harem.files import PIPE, refuse_overwriting, write
+from harem.names import spelled
+from harem.pipeline import evaluated
+from harem.settings import gather
+
+
+@click.command()
+@click.argument("gold")
+@click.argument("run", required=False)
+@click.option("--by", multiple=True, metavar="genre|variety|category", help="The breakdowns to print. Repeatable.")
+@click.option("--intervals", is_flag=True, help="Add 95% bootstrap intervals.")
+@click.option("--out", metavar="DIR", help="Write the stage files and the reports there.")
+@json_option
+@format_option
+@settings_options()
+def evaluate(gold: str, run: str | None, by: list[str], as_json: bool, format: str, **options: Any) -> None:
+    """Score RUN against GOLD. Each is a file, a folder, a gzip file, or - for standard input.
+
+    With no RUN, GOLD is a column file whose last two columns are the gold and the run.
+    """
+    with naming_other_golds(run), working("Scoring"):
+        result = api.evaluate(gold, run, **options)
+    by = [spelled(key, result.by, "breakdown") for key in by]
+    if as_json:
+        write(PIPE, result.json())
+    elif format == "text":
+        click.echo(summary.as_text(result, by))
+    else:
+        shown = summary.tables_of(result, by)
+        # A CSV file holds one table.
+        print_tables(shown[bool(by) :][:1] if format == "csv" else shown, format)
+        note("\n".join([*result.advice, *summary.anomaly_lines(result.anomalies), result.signature]))
+
+
+@click.command()
+@click.argument("gold")
+@click.argument("run", required=False)
+@click.option("--csv", "csv_file", metavar="FILE", help="Write every occurrence, right or wrong, as CSV; - prints it.")
+@click.option("--class", "kinds", multiple=True, metavar="NAME", help="List the occurrences of one class. Repeatable.")
+@limit_option(15, "errors")
+@json_option
+@format_option
+@settings_options()
+def errors(
+    gold: str,
+    run: str | None,
+    csv_file: str | None,
+    kinds: list[str],
+    limit: int,
+    as_json: bool,
+    format: str,
+    **options: Any,
+) -> None:
+    """Sort the errors of RUN into classes, with a confusion matrix and the most frequent ones.
+
+    The classes are right, wrong label, boundary, both, split, merge, missing and spurious.
+    """
+    from harem.analysis.occurrences import CLASSES, Occurrences
+    from harem.tables import as_csv
+
+    kinds = [spelled(kind.replace("-", " ").replace("_", " "), CLASSES, "class") for kind in kinds]
+    with naming_other_golds(run), working("Scoring"):
+        alignment, result = evaluated(gold, run, gather(**options))
+        found = Occurrences(alignment)
+    chosen = [each for each in found.all if not kinds or each.kind in kinds]
+    if csv_file:
+        refuse_overwriting(csv_file, gold, run)
+        write(csv_file, as_csv(found.export(chosen)) + "\n")
+    if as_json:
+        rows = [found.described(each) for each in chosen if kinds or each.kind != "right"]
+        print_json(
+            {
+                "signature": result.signature,
+                "classes": found.counts(),
+                "confusion": found.confusion().nested(),
+                "occurrences": rows,
+            }
+        )
+    elif csv_file != PIPE:
+        shown = (
+            [found.listed(chosen, limit)]
+            if kinds
+            else [found.class_table(), found.confusion().table(), found.most_frequent(limit)]
+        )
+        print_tables(shown, format)
+    if result.advice or result.anomalies:
+        note("\n".join(["", *result.advice, *summary.anomaly_lines(result.anomalies)]))

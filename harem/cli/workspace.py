@@ -1,0 +1,96 @@
+"""Commands that set up a workspace, and the step of `make` that always runs."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from harem import workspace
+from harem.cli.options import settings_options
+from harem.errors import InputError
+from harem.files import files_in, write
+from harem.settings import gather
+
+
+@click.command()
+@click.argument("folder", default=".")
+def init(folder: str) -> None:
+    """Put the Makefile, the scenario files and the sample collection in FOLDER. No file is replaced."""
+    package = Path(workspace.__file__).parent
+    source = package / "template" if (package / "template").is_dir() else package.parent
+    wanted = [
+        source / "Makefile",
+        *files_in(source / "filters"),
+        *source.glob("gold/sample*"),
+        *source.glob("runs/sample*"),
+    ]
+    for file in wanted:
+        target = Path(folder, file.relative_to(source))
+        if not target.exists():
+            write(target, file.read_bytes())
+        elif target.read_bytes() != file.read_bytes():
+            click.echo(f"Kept your {target}.")
+    programs = str(
+        Path(sys.argv[0]).resolve().parent if Path(sys.argv[0]).stem == "harem" else Path(sys.executable).parent
+    )
+    write(
+        Path(folder, ".harem.mk"),
+        f"# Where harem's programs are.\nBIN := {programs.replace('$', '$$').replace('#', chr(92) + '#')}/\n",
+    )
+    click.echo(f"Next: cd {shlex.quote(folder)} && make evaluate")
+
+
+@click.command()
+@click.argument("folder", default="gold")
+@click.option("--mirror", metavar="URL", envvar="HAREM_MIRROR", help="Fetch the files from this folder instead.")
+def download(folder: str, mirror: str | None) -> None:
+    """Fetch Linguateca's golden collections into FOLDER, and check their checksums."""
+    from harem.download import download
+
+    for path in download(Path(folder), mirror):
+        click.echo(path)
+
+
+@click.command(hidden=True)
+@settings_options(filter=False)
+def _options(**given: Any) -> dict[str, Any]:
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _words(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise InputError(f"{text!r} cannot be split into words: {error}") from None
+
+
+@click.command(hidden=True)
+@click.argument("goal", type=click.Choice(["evaluate", "compare"]))
+def prepare(goal: str) -> None:
+    """Turn make's variables into shell text for its next step."""
+
+    def variable(name: str) -> str:
+        return os.environ.get(f"HAREM_{name}", "").strip()
+
+    gold = workspace.find(variable("GOLD") or "sample", "gold")
+    given = {name: value for name in ("categories", "genre", "variety") if (value := variable(name.upper()))}
+    if goal == "compare":
+        names = _words(variable("RUNS") or variable("RUN")) or ["sample-good", "sample-rewritten", "sample-weak"]
+        arguments = [*(f"--{name}={value}" for name, value in given.items()), *_words(variable("OPTIONS"))]
+        arguments += [f"--filter={workspace.find(name, 'filters')}" for name in _words(variable("FILTER"))]
+        arguments += [f"--out={workspace.folder_of(gold) / 'comparison'}", "--", str(gold)]
+        click.echo("set -- " + shlex.join([*arguments, *(str(workspace.find(name, "runs")) for name in names)]))
+        return
+    run = workspace.find(
+        variable("RUN") or ("sample-tracks" if gold.stem == "sample-tracks" else "sample-good"), "runs"
+    )
+    filter = workspace.find(variable("FILTER"), "filters") if variable("FILTER") else None
+    settings = gather(filter, **given | _options.main(_words(variable("OPTIONS")), "OPTIONS", standalone_mode=False))
+    job = workspace.prepare(gold, run, settings, filter)
+    values = {"GOLD_PATH": gold, "RUN_PATH": run, "FOLDER": job.folder, "SCENARIO": job.scenario}
+    values["SETTINGS"] = msgspec.json.encode(settings.given()).decode()  # type: ignore[assignment]
+    click.echo("export " + " ".join(f"HAREM_{name}={shlex.quote(str(value))}" for name, value in values.items()))
