@@ -1,0 +1,1 @@
+"""Views of the links beyond the scores: errors, statistics, and comparisons between runs."""

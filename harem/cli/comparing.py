@@ -1,0 +1,136 @@
+"""Commands that set runs, or annotations, side by side."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from harem.cli.options import (
+    READING,
+    format_option,
+    json_of,
+    json_option,
+    limit_option,
+    note,
+    print_json,
+    print_tables,
+    progress,
+    settings_options,
+    working,
+    write_csv,
+)
+from harem.errors import InputError
+from harem.files import PIPE, refuse_overwriting, write
+from harem.names import spelled
+from harem.settings import ABOUT, gather
+from harem.tables import Table
+
+
+@click.command()
+@click.argument("gold")
+@click.argument("runs", nargs=-1, required=True)
+@click.option("--filter", "filters", multiple=True, metavar="FILE", help="A scenario file. Several make a campaign.")
+@click.option("--entered", multiple=True, metavar="[RUN=]SCENARIO", help="What a run entered for. Repeatable.")
+@click.option("--measure", metavar="NAME", help="Rank by this measure. [default: the contest's lead]")
+@click.option("--anonymous", is_flag=True, help="Call the runs 'run 1', 'run 2'… in the order given.")
+@click.option("--out", metavar="DIR", help="Write comparison.html, .pdf and .json there.")
+@limit_option(10, "entities that every run gets wrong")
+@json_option
+@format_option
+@settings_options((name for name in ABOUT if name not in ("entered", "train")), filter=False)
+def compare(
+    gold: str,
+    runs: list[str],
+    filters: list[str],
+    entered: list[str],
+    measure: str | None,
+    anonymous: bool,
+    out: str | None,
+    limit: int,
+    as_json: bool,
+    format: str,
+    **options: Any,
+) -> None:
+    """Rank RUNS on GOLD, with intervals, groups that do not differ significantly, and F by category."""
+    from harem.analysis.comparison import Entry, campaign, named
+
+    entries, entry_of = named(runs), {}
+    for each in entered:
+        name, _, scenario = each.rpartition("=")
+        known = {
+            key: entry.name for entry in entries for key in (str(entry.run), Path(str(entry.run)).name, entry.name)
+        }
+        entry_of[name and known[spelled(name, known, "run in --entered,")]] = scenario
+    entries = [
+        Entry(f"run {number}" if anonymous else entry.name, entry.run, entry_of.get(entry.name, entry_of.get("")))
+        for number, entry in enumerate(entries, 1)
+    ]
+    scenarios = {name: gather(str(path), **options) for name, path, _ in named(filters)} or {"": gather(**options)}
+    with progress("Scoring") as advance:
+        comparisons = campaign(gold, entries, scenarios, measure, advance)
+    if out:
+        from harem.report import comparative, write_report
+
+        write(Path(out, "comparison.json"), json_of({"scenarios": comparisons}))
+        write_report(comparative.page(comparisons), Path(out, "comparison.html"), Path(out, "comparison.pdf"))
+    if as_json:
+        print_json({"scenarios": comparisons})
+        return
+    if format == "csv":  # a CSV file holds one table
+        rows = [[each.scenario, *row] for each in comparisons for row in each.ranking_table().rows]
+        print_tables([Table("", ("Scenario", *comparisons[0].ranking_table().columns), rows)], format)
+    else:
+        shown = [table for each in comparisons for table in (each.ranking_table(), each.category_table())]
+        if format == "text" and len(comparisons) == 1:
+            shown.append(comparisons[0].common_table(limit))
+        print_tables(shown, format)
+    lines = dict.fromkeys(line for each in comparisons for line in (*each.warnings(), each.signature))
+    note("\n".join(["", *lines, *([f"Report: {Path(out, 'comparison.html')}"] if out else [])]))
+
+
+@click.command()
+@click.argument("gold")
+@click.argument("old")
+@click.argument("new")
+@limit_option(20, "entities of each list")
+@json_option
+@format_option
+@settings_options()
+def diff(gold: str, old: str, new: str, limit: int, as_json: bool, format: str, **options: Any) -> None:
+    """Show the entities that NEW fixed and broke against OLD, the change in each score, and its p-value."""
+    from harem.analysis.difference import difference
+
+    with working("Scoring"):
+        found = difference(gold, old, new, gather(**options))
+    if as_json:
+        print_json(found)
+    else:
+        print_tables(found.tables(limit), format)
+        note("\n".join(["", *found.warnings, found.signature]))
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@click.option("--csv", "csv_file", metavar="FILE", help="Write all the disagreements, with a column for decisions.")
+@limit_option(20, "disagreements")
+@json_option
+@format_option
+@settings_options(["contest", "categories", "genre", "variety", "inventory", *READING])
+def agree(a: str, b: str, csv_file: str | None, limit: int, as_json: bool, format: str, **options: Any) -> None:
+    """Compare two annotations of the same documents: F by category, kappa, and where they differ."""
+    from harem.analysis.agreement import agreement
+
+    if a == b == PIPE:
+        raise InputError("A and B cannot both come from standard input")
+    with working("Comparing"):
+        found = agreement(a, b, gather(**options))
+    if csv_file:
+        refuse_overwriting(csv_file, a, b)
+        write_csv(csv_file, found.to_adjudicate(decision=True))
+    if as_json:
+        print_json(found)
+    elif csv_file != PIPE:
+        print_tables([found.table(), found.to_adjudicate(limit)], format)
+        if found.warnings:
+            note("\n".join(["", *found.warnings]))
