@@ -60,7 +60,7 @@ class _Expansion:
         onward = {node: set(targets) for node, targets in self.graphs[second].adjacency()}
         known = self.graphs[result]
         for source, middles in [(node, list(targets)) for node, targets in self.graphs[first].adjacency()]:
-            reached = {source, *(known[source] if source in known else ())}
+            reached = {source, *known.succ.get(source, ())}
             for middle in middles:
                 if new := onward.get(middle, reached) - reached:
                     reached |= new

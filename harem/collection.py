@@ -74,6 +74,11 @@ class Entities(Columns):
         zeros = np.zeros(len(start), np.int8)
         return cls(start, end, label, labels, line, zeros + NO_ALT, zeros, zeros, [Detail()])
 
+    @classmethod
+    def unlabelled(cls, spans: Ints) -> "Entities":
+        zeros = np.zeros(len(spans), np.int64)
+        return cls.plain(spans[:, 0], spans[:, 1], zeros, [()], zeros)
+
     def in_text_order(self) -> "Entities":
         return self if ordered(self.start) else self.take(np.argsort(self.start, kind="stable"))
 
@@ -210,7 +215,12 @@ class Collection(Struct):
             np.array(omitted, np.int64).reshape(-1, 2),
         )
         source = replace(source, named=named, divided=named or len(documents) > 1)
-        return cls(source, texts, _as_columns(documents, texts, source.name), list(anomalies))
+        faults = [
+            Anomaly(kind, message, each.file or source.name, each.line, head.id)
+            for each, head in zip(documents, heads, strict=True)
+            for kind, message in each.faults
+        ]
+        return cls(source, texts, _as_columns(documents, texts, source.name), [*anomalies, *faults])
 
     def documents(self) -> list[Document]:
         texts, entities = self.texts, self.entities

@@ -119,6 +119,14 @@ def write(path: PathLike, data: bytes | str) -> None:
         raise InputError(f"cannot be written: {error.strerror}", path) from None
 
 
+def write_folder(folder: PathLike, files: dict[str, str]) -> None:
+    """Only into a folder that holds nothing else: other files there would be read as part of the same corpus."""
+    if os.path.isdir(folder) and (other := next((each for each in files_in(folder) if each.name not in files), None)):
+        raise InputError(f"the folder already holds {other.name}; write to a new one", folder)
+    for name, content in files.items():
+        write(Path(folder, name), content)
+
+
 def refuse_overwriting(output: PathLike, *inputs: PathLike | None) -> None:
     for path in inputs:
         if path and os.path.exists(path) and os.path.exists(output) and os.path.samefile(path, output):

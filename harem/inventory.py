@@ -28,6 +28,10 @@ def tree_of(labels: Iterable[Label]) -> Tree:
     return tree
 
 
+def paths_of(tree: Tree) -> list[Label]:
+    return [(name, *path) for name, below in tree.items() for path in paths_of(below) or [()]]
+
+
 def with_other(tree: Tree, other: str) -> Tree:
     """Second HAREM's rule: every category and type but OUTRO offers an OUTRO of its own."""
     for category, types in tree.items():

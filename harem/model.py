@@ -55,6 +55,8 @@ class Document(Struct):
     """Its own file, where the collection is a folder."""
     contest: str = ""
     """The contest that its format implies."""
+    faults: list[tuple[str, str]] = []
+    """The kind and message of each anomaly met while a tagger's output was read into it."""
 
 
 class Anomaly(Struct, frozen=True, gc=False):

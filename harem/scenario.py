@@ -31,8 +31,8 @@ def task_of(measure: str) -> str:
     return TASKS.get(measure, "semantics")
 
 
-def digest(value: object) -> str:
-    return checksum(msgspec.json.encode(value, order="sorted"))[:8]
+def digest(value: object, length: int = 8) -> str:
+    return checksum(msgspec.json.encode(value, order="sorted"))[:length]
 
 
 class Scenario(Struct, frozen=True, kw_only=True):
@@ -46,7 +46,7 @@ class Scenario(Struct, frozen=True, kw_only=True):
     genres: list[str] = []
     varieties: list[str] = []
     documents: str = ""
-    """`run`, or the digest of a list of IDs."""
+    """The digest of the IDs that are scored, after `run@` if they are those that the run has."""
     inventory: str = ""
     """The digest of the user's own inventory."""
     relative: bool = False

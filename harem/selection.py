@@ -18,7 +18,7 @@ from harem.names import fold, spelled
 from harem.scenario import TOTAL, Scenario, digest
 from harem.settings import Settings, listed
 
-UNKNOWN = "unknown"
+UNKNOWN, RUN = "unknown", "run"
 
 
 def genres_of(head: Head) -> tuple[str, ...]:
@@ -55,7 +55,9 @@ def scenario_for(alignment: Alignment, settings: Settings, inventory: Tree, mapp
         entered=sorted(parse_scenario(settings.entered, inventory)) if settings.entered else None,
         genres=_known(settings.genre, {name for head in heads for name in genres_of(head)}, "genre"),
         varieties=_known(settings.variety, {name for head in heads for name in varieties_of(head)}, "variety"),
-        documents="run" if documents.lower() == "run" else documents and digest(sorted(_listed_ids(documents, heads))),
+        documents=f"{RUN}@{digest([head.id for head in heads if head.in_run])}"
+        if documents.lower() == RUN
+        else documents and digest(sorted(_listed_ids(documents, heads))),
         inventory=digest(inventory) if settings.inventory else "",
         partial=settings.partial or contest.partial,
         alt=contest.alt,
@@ -97,14 +99,14 @@ def _listed_ids(path: str, heads: list[Head]) -> set[str]:
 def selected_documents(alignment: Alignment, scenario: Scenario, settings: Settings) -> Alignment:
     if not (scenario.genres or scenario.varieties or scenario.documents):
         return alignment
-    heads = alignment.texts.heads
-    ids = _listed_ids(settings.documents or "", heads) if scenario.documents not in ("", "run") else None
+    heads, of_run = alignment.texts.heads, scenario.documents.startswith(RUN)
+    ids = _listed_ids(settings.documents or "", heads) if scenario.documents and not of_run else None
     numbers = ints(
         number
         for number, head in enumerate(heads)
         if (not scenario.genres or set(genres_of(head)) & set(scenario.genres))
         and (not scenario.varieties or varieties_of(head)[0] in scenario.varieties)
-        and (head.in_run or scenario.documents != "run")
+        and (head.in_run or not of_run)
         and (ids is None or head.id in ids)
     )
     if not len(numbers):

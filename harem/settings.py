@@ -109,6 +109,7 @@ class Settings(Struct, frozen=True, kw_only=True):
         }
 
 
+DEFAULTS = Settings()
 ABOUT: dict[str, About] = {name: hint.__metadata__[0] for name, hint in Settings.__annotations__.items()}
 
 

@@ -24,8 +24,14 @@ def scored(result: Result) -> dict[str, Score]:
 
 def measures_table(result: Result) -> Table:
     rows = [
-        [name, *ratios(score), percent(score.over_generation), percent(score.under_generation)]
-        + [amount(score.gold_total), amount(score.run_total)]
+        [
+            name,
+            *ratios(score),
+            percent(score.over_generation),
+            percent(score.under_generation),
+            amount(score.gold_total),
+            amount(score.run_total),
+        ]
         for name, score in scored(result).items()
     ]
     return Table("", ("Measure", *RATIOS, "Over-gen.", "Under-gen.", "Gold total", "Run total"), rows)
@@ -108,6 +114,12 @@ def anomaly_counts(anomalies: Sequence[Anomaly]) -> Table:
         [key[0], amount(count), place_of(firsts[key]), firsts[key].message] for key, count in counts.most_common()
     ]
     return Table(counted(len(anomalies), "anomaly", "anomalies"), ("Kind", "Count", "First at", "Message"), rows)
+
+
+def anomaly_brief(anomalies: Sequence[Anomaly]) -> list[str]:
+    """One line that names no file, if there are any."""
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in Counter(each.kind for each in anomalies).most_common())
+    return [f"{counted(len(anomalies), 'anomaly', 'anomalies')} ({kinds})"] if anomalies else []
 
 
 def anomaly_lines(anomalies: Sequence[Anomaly], most: int = 12) -> list[str]:

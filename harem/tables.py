@@ -96,23 +96,23 @@ _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}", "–": "--"},
-    **{"→": r"$\rightarrow$", "×": r"$\times$", "…": r"\ldots{}"},
+    **{"→": r"$\rightarrow$", "×": r"$\times$", "…": r"\ldots{}", "≥": r"$\geq$", "⟦": "{[}", "⟧": "{]}"},
 }
+
+
+def latex_text(cell: Cell) -> str:
+    return shown(cell).translate(str.maketrans(_LATEX))
 
 
 def as_latex(table: Table) -> str:
     """A booktabs table."""
-
-    def escaped(cell: Cell) -> str:
-        return shown(cell).translate(str.maketrans(_LATEX))
-
     numeric = table.numeric()
-    rows = _aligned([list(map(escaped, row)) for row in (table.columns, *table.rows)], numeric)
+    rows = _aligned([list(map(latex_text, row)) for row in (table.columns, *table.rows)], numeric)
     head, *body = (" & ".join(row) + r" \\" for row in rows)
     caption = ". ".join(filter(None, [table.title, table.note]))
     lines = [r"\begin{table}", r"\centering", rf"\begin{{tabular}}{{{''.join('lr'[each] for each in numeric)}}}"]
     lines += [r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]
-    return "\n".join([*lines, *[rf"\caption{{{escaped(caption)}}}"] * bool(caption), r"\end{table}"])
+    return "\n".join([*lines, *[rf"\caption{{{latex_text(caption)}}}"] * bool(caption), r"\end{table}"])
 
 
 def spreadsheet_text(text: str) -> str:

@@ -2,15 +2,25 @@
 
 import numpy as np
 
-from harem.arrays import Ints
+from harem.arrays import Ints, ints
 from harem.collection import END, Collection, Texts
-from harem.text.characters import code_points
+from harem.text.characters import Characters, code_points
 
 
 def line_starts(texts: Texts) -> Ints:
     """The offset of each line of each document, then the end."""
     codes = code_points(texts.text)
     return np.append(0, np.flatnonzero((codes == ord("\n")) | (codes == ord(END))) + 1)
+
+
+def token_starts(texts: Texts, tokenised: bool) -> Ints:
+    """The offset of each token: the source's own, or else each word and each mark of punctuation."""
+    codes = code_points(texts.text)
+    if tokenised:
+        return np.append(0, np.flatnonzero((codes == ord(" ")) | (codes == ord("\n")) | (codes == ord(END)))[:-1] + 1)
+    letters = Characters(texts.text)
+    starts = letters.places[letters.token_starts(ints())[:-1]]
+    return np.asarray(starts[codes[starts] != ord(END)])
 
 
 def unit_starts(texts: Texts, divided: bool) -> Ints:

@@ -26,13 +26,17 @@ class Context(NamedTuple):
     @classmethod
     def of(cls, text: str, start: int, end: int, width: int = 50) -> "Context":
         """Within one document, and cut at whole words."""
-        before = _SPACES.sub(" ", text[max(start - 4 * width, 0) : start].rpartition("\0")[2]).lstrip()
-        after = _SPACES.sub(" ", text[end : end + 4 * width].partition("\0")[0]).rstrip()
+        before = _SPACES.sub(" ", text[max(start - 3 * width, 0) : start].rpartition("\0")[2]).lstrip()
+        after = _SPACES.sub(" ", text[end : end + 3 * width].partition("\0")[0]).rstrip()
+        return cls(before, excerpt(text[start : min(end, start + 2000)], 200), after).narrowed(width)
+
+    def narrowed(self, width: int) -> "Context":
+        before, text, after = self
         if len(before) > width:
             before = "…" + (before[-width:].partition(" ")[2] or before[-width:])
         if len(after) > width:
             after = (after[:width].rpartition(" ")[0] or after[:width]) + "…"
-        return cls(before, excerpt(text[start : min(end, start + 2000)], 200), after)
+        return Context(before, text, after)
 
     def __str__(self) -> str:
         return f"{self.before}⟦{self.text}⟧{self.after}"

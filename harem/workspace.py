@@ -55,6 +55,17 @@ def safe(name: str) -> str:
     return re.sub(r"[^\w.-]+", "-", name).strip("-.")[:80] or "unnamed"
 
 
+def file_names(ids: list[str]) -> list[str]:
+    """A distinct and safe name for each ID, even where file names ignore case."""
+    names: dict[str, str] = {}
+    for number, id in enumerate(ids, 1):
+        name = safe(id)
+        while name.lower() in names:
+            name = f"{name}-{number}"
+        names[name.lower()] = name
+    return list(names.values())
+
+
 def scenario_name(settings: Settings, filter: PathLike | None) -> str:
     """The scenario's folder: the name of its file, or else of its settings."""
     given = {name: value for name, value in settings.given().items() if not is_early(name)}

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Any
@@ -133,6 +134,8 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
+    # A polite kill unwinds like Ctrl-C, so that drafts are removed and users' commands are stopped.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     status = run(sys.argv[1:], os.path.splitext(os.path.basename(sys.argv[0]))[0])
     gc.freeze()
     sys.exit(status)

@@ -1,7 +1,7 @@
 """Options that several commands share. Those of the settings are made from their one declaration."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -11,7 +11,7 @@ import msgspec
 from harem import tables
 from harem.errors import InputError, NothingInCommon
 from harem.files import PIPE, write
-from harem.settings import ABOUT, dashed, is_early
+from harem.settings import ABOUT, SCHEMES, dashed, is_early
 
 F = TypeVar("F", bound=Callable[..., Any])
 READING = [
@@ -47,6 +47,16 @@ output_option = click.option(
 )
 
 
+scheme_option = click.option(
+    "--scheme",
+    "written_scheme",
+    type=click.Choice(SCHEMES, case_sensitive=False),
+    default="IOB2",
+    metavar="|".join(SCHEMES),
+    help="The tag scheme of the columns written. [default: IOB2]",
+)
+
+
 def limit_option(default: int, what: str) -> Callable[[F], F]:
     return click.option(
         "--limit",
@@ -56,8 +66,16 @@ def limit_option(default: int, what: str) -> Callable[[F], F]:
     )
 
 
+def json_of(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value)) + b"\n"
+
+
 def print_json(value: object) -> None:
-    write(PIPE, msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+    write(PIPE, json_of(value))
+
+
+def write_csv(path: str, table: tables.Table) -> None:
+    write(path, tables.as_csv(table) + "\n")
 
 
 def print_tables(shown: Iterable[tables.Table], format: str = "text") -> None:
@@ -67,6 +85,15 @@ def print_tables(shown: Iterable[tables.Table], format: str = "text") -> None:
 def note(message: str) -> None:
     """A remark that must stay out of the output proper."""
     click.echo("\n".join(map(tables.plain, message.split("\n"))), err=True)
+
+
+def report_losses(format: str, losses: Mapping[str, int]) -> None:
+    if losses:
+        note(
+            "\n".join(
+                [f"The format {format} cannot hold:", *(f"  {count:>7,}  {what}" for what, count in losses.items())]
+            )
+        )
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from harem.cli.options import (
     print_tables,
     settings_options,
     working,
+    write_csv,
 )
 from harem.files import PIPE, refuse_overwriting, write
 from harem.names import spelled
@@ -74,7 +75,6 @@ def errors(
     The classes are right, wrong label, boundary, both, split, merge, missing and spurious.
     """
     from harem.analysis.occurrences import CLASSES, Occurrences
-    from harem.tables import as_csv
 
     kinds = [spelled(kind.replace("-", " ").replace("_", " "), CLASSES, "class") for kind in kinds]
     with naming_other_golds(run), working("Scoring"):
@@ -83,7 +83,7 @@ def errors(
     chosen = [each for each in found.all if not kinds or each.kind in kinds]
     if csv_file:
         refuse_overwriting(csv_file, gold, run)
-        write(csv_file, as_csv(found.export(chosen)) + "\n")
+        write_csv(csv_file, found.export(chosen))
     if as_json:
         rows = [found.described(each) for each in chosen if kinds or each.kind != "right"]
         print_json(

@@ -85,32 +85,30 @@ def _collection(answers: list[Answer], request: Request, source: Source, anomali
     texts, documents = request.gold_texts(), []
     for answer in answers:
         if answer.id in texts:
-            document, kind, message = understood(answer.response, texts[answer.id], request.settings)
+            document = understood(answer.response, texts[answer.id], request.settings)
             for entity in document.entities:
                 entity.line = answer.line
-            documents.append(replace(document, id=answer.id, line=answer.line))
-            if kind:
-                anomalies.append(Anomaly(kind, message, answer.file or request.name, answer.line, answer.id))
+            documents.append(replace(document, id=answer.id, line=answer.line, file=answer.file))
     if not documents:
         raise InputError(f"no answer has the ID of a document of the gold, such as {next(iter(texts), '')!r}", line=1)
     return Collection.of(documents, source, anomalies)
 
 
-def understood(response: Any, text: str, settings: Settings) -> tuple[Document, str, str]:
-    """The document that an answer means, and an anomaly's kind and message if it was broken."""
+def understood(response: Any, text: str, settings: Settings) -> Document:
+    """The document that an answer means, with a fault if it was broken."""
     response = response if isinstance(response, str) else "" if response is None else json.dumps(response)
     response = _THINKING.sub("", unix_lines(response).replace("\0", " "))
     blocks = sorted((block for block in _FENCE.findall(response) if block.strip()), key=len, reverse=True)
     for body in (*blocks, response):
         try:
             if found := _tagged(body, text, settings) or _listed(body, text, settings):
-                return found[0], "salvaged-answer" if found[1] else "", found[1]
+                return replace(found[0], faults=[("salvaged-answer", found[1])] if found[1] else [])
         except (InputError, RecursionError):
             continue
     if any(_repeats(body, text) for body in (*blocks, response)):
-        return Document("", text), "", ""  # the text, with nothing tagged
+        return Document("", text)  # the text, with nothing tagged
     cause = f"nothing could be read from “{excerpt(response)}”" if response.strip() else "the answer is empty"
-    return Document("", text), "lost-answer", f"{cause}; all its entities count as missing"
+    return Document("", text, faults=[("lost-answer", f"{cause}; all its entities count as missing")])
 
 
 def _repeats(body: str, text: str) -> bool:
@@ -166,7 +164,10 @@ def _by_offsets(values: list[Any], text: str, settings: Settings) -> Document | 
         entities = entities_of(value, text, keys) if isinstance(value, list) else []
     except InputError:
         return None
-    quoted = [pick(lowered(item), _STRING_KEYS, str) if isinstance(item, dict) else None for item in value or ()]
+    quoted = [
+        pick(lowered(item), _STRING_KEYS, str) if isinstance(item, dict) and "word" not in item else None
+        for item in value or ()
+    ]
     inside = all(0 <= each.start < each.end <= len(text) for each in entities)
     agree = all(
         not words or words.split() == text[each.start : each.end].split()

@@ -1,5 +1,6 @@
 """brat standoff: each document is a `.txt`, with its annotations in a `.ann` beside it."""
 
+import itertools
 import re
 from pathlib import Path
 
@@ -48,7 +49,7 @@ def read_folder(folder: Path, files: list[Path], request: Request) -> Collection
         builder = Builder(annotations.get(id) or texts[id], 1, id)
         text = decode(contents[texts[id]]) if id in texts else golds[id]
         try:
-            document = _document(builder, text, unix_lines(decode(contents.get(annotations.get(id, ""), b""))))
+            document = annotated(builder, text, unix_lines(decode(contents.get(annotations.get(id, ""), b""))))
         except InputError as error:
             raise InputError(error.cause, names[builder.file], error.line) from None
         builder.finish(anomalies, len(documents) + 1)
@@ -58,13 +59,13 @@ def read_folder(folder: Path, files: list[Path], request: Request) -> Collection
     return Collection.of(documents, Source(request.name, "brat", folder_checksum(contents)), anomalies)
 
 
-def _document(builder: Builder, text: str, annotations: str) -> Document:
+def annotated(builder: Builder, text: str, annotations: str) -> Document:
     entities, quoted, others = builder.document.entities, [], []
     for number, line in enumerate(annotations.split("\n"), 1):
         line = line.strip()
         if found := _ENTITY.fullmatch(line):
             parts = sorted(tuple(map(int, part.split())) for part in found[3].split(";"))
-            gaps = tuple((a[1], b[0]) for a, b in zip(parts, parts[1:], strict=False) if a[1] < b[0])
+            gaps = tuple((a[1], b[0]) for a, b in itertools.pairwise(parts) if a[1] < b[0])
             entities.append(Entity(parts[0][0], max(part[1] for part in parts), found[2], found[1], {}, number, gaps))
             quoted.append(None if gaps else found[4])
         elif re.match(r"[AMRNE]\S*\s+\S+\s*\S*|[#*]", line):
@@ -84,5 +85,7 @@ def _document(builder: Builder, text: str, annotations: str) -> Document:
             for key, values in (RELATION_TARGETS, targets), (RELATION_TYPES, [name] * len(targets)):
                 by_id[source].attributes[key] = " ".join([*by_id[source].attributes.get(key, "").split(), *values])
     for entity in entities:
-        entity.labels = builder.labels(entity.attributes, entity.line, str(entity.labels))
+        entity.labels = builder.labels(
+            entity.attributes, entity.line, "" if entity.labels == "EM" else str(entity.labels)
+        )
     return builder.document

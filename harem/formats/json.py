@@ -206,14 +206,13 @@ def _document(record: Record, line: int, keys: dict[str, tuple[str, ...]], golds
         has = ", ".join(list(record)[:8]) or "none"
         raise InputError(f"no text under a known key (this has: {has}); name it with --json-keys text=KEY", line=line)
     entities = entities_of(items, text, keys, line)
-    try:
-        alts, omitted = (
-            msgspec.convert(record.get(key, []), kind)
-            for key, kind in (("alts", list[Alt]), ("omitted", list[tuple[int, int]]))
-        )
-    except msgspec.ValidationError as error:
-        raise InputError(f"bad alts or omitted: {error}", line=line) from None
-    return Document(id, text, entities, alts, omitted, *_facts(record), line)
+    document = Document(id, text, entities, [], [], *_facts(record), line)
+    for key, kind in ("alts", list[Alt]), ("omitted", list[tuple[int, int]]), ("faults", list[tuple[str, str]]):
+        try:
+            setattr(document, key, msgspec.convert(record[key], kind) if key in record else [])
+        except msgspec.ValidationError as error:
+            raise InputError(f"bad {key}: {error}", line=line) from None
+    return document
 
 
 def entities_of(items: list[Any], text: str, keys: dict[str, tuple[str, ...]], line: int = 0) -> list[Entity]:

@@ -47,6 +47,8 @@ STRUCTURE = frozenset(
     ]
 )
 _LABEL_ATTRIBUTES = ("TYPE", "LABEL", "CLASS", "CATEGORY")
+RESERVED = frozenset({*DOCUMENTS, *_METADATA, *STRUCTURE, *_LABEL_ATTRIBUTES, "ALT", "OMITIDO", "EM"})
+"""Names that mean something to the scanner, and so cannot be those of categories."""
 
 
 class Dialect(NamedTuple):

@@ -22,14 +22,14 @@ from harem.wording import counted, excerpt
 def align(extraction: Extraction) -> Alignment:
     header, texts, gold = extraction.header, extraction.gold.texts, extraction.gold.entities
     letters = Characters(texts.text)
-    run, moved = _moved(extraction, letters)
+    run, moved = moved_run(extraction, letters)
     if len(moved.unrelated) == sum(head.in_run for head in texts.heads):
         raise nothing_in_common(header.gold.name, header.run.name)
 
     words = _Words(texts, letters, [gold, run], header.contest.extent, header.contest.stop_words)
     gold, run = words.measured(gold), words.measured(run)
     if len(texts.omitted):
-        regions = words.measured(Entities.plain(*texts.omitted.T, *_unlabelled(len(texts.omitted))))
+        regions = words.measured(Entities.unlabelled(texts.omitted))
         in_region = _inside(run, texts.omitted)
         in_region[words.link(regions, run).run] = True
         gold, run = gold.take(np.flatnonzero(~_inside(gold, texts.omitted))), run.take(np.flatnonzero(~in_region))
@@ -49,11 +49,8 @@ def align(extraction: Extraction) -> Alignment:
     )
 
 
-def _unlabelled(size: int) -> tuple[Ints, list[tuple[()]], Ints]:
-    return np.zeros(size, int), [()], np.zeros(size, int)
-
-
-def _moved(extraction: Extraction, letters: Characters) -> tuple[Entities, Moved]:
+def moved_run(extraction: Extraction, letters: Characters) -> tuple[Entities, Moved]:
+    """The run's entities on the gold's text."""
     gold, texts, run = extraction.gold, extraction.run.texts, extraction.run.entities
     gaps = run.gaps()
     edges = np.array([gap for own in gaps.values() for gap in own], np.int64).reshape(-1, 2)

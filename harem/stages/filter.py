@@ -74,7 +74,7 @@ def narrowed(alignment: Alignment) -> Alignment:
 
 def within(entities: Entities, tree: Tree, keep_unlabelled: bool = True) -> Entities:
     entities = relabelled(
-        entities, "scored", "scored", lambda labels: _distinct(map(lambda each: cut_to_tree(each, tree), labels))
+        entities, "scored", "scored", lambda labels: _distinct(cut_to_tree(each, tree) for each in labels)
     )
     labelled = per_value(bool, entities.labels, np.arange(len(entities.labels)))
     kept = labelled[entities.scored] | (~labelled[entities.label] & keep_unlabelled)

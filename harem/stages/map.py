@@ -1,7 +1,7 @@
 """JTaCo's comparison: match entities by name and extent, or through the aliases of a label mapping."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from harem import limits
 from harem.alignment import CORRECT, Alignment, Matches
 from harem.arrays import Bools, Ints, ints, marked, per_value, spread
-from harem.collection import END, Entities
+from harem.collection import Entities
 from harem.errors import InputError
 from harem.labels import per_pair
 from harem.mapping import Alias, Mapping
@@ -18,7 +18,7 @@ from harem.model import NO_ALT, Labels
 from harem.names import fold
 from harem.pairing import Rivals
 from harem.spans import overlapping
-from harem.text.characters import Characters, code_points
+from harem.units import token_starts
 
 
 class _Candidates(NamedTuple):
@@ -32,7 +32,11 @@ class _Candidates(NamedTuple):
 def map(alignment: Alignment) -> Alignment:
     mapping = alignment.header.rules.mapping
     assert mapping is not None
-    tokens = _Tokens(alignment)
+
+    @cache
+    def tokens() -> Ints:
+        return np.append(token_starts(alignment.texts, alignment.header.gold.tokenised), len(alignment.texts.text))
+
     gold, run = (_Side(alignment, side, mapping, tokens) for side in ("gold", "run"))
     equal = _equal(alignment, gold, run)
     found = [_by_alias(number, alias, gold, run) for number, alias in enumerate(mapping.alias, 1)]
@@ -54,21 +58,8 @@ def _names(labels: Labels) -> set[str]:
     return {fold("/".join(label[:depth])) for label in labels for depth in range(1, len(label) + 1)}
 
 
-class _Tokens:
-    def __init__(self, alignment: Alignment) -> None:
-        self.texts, self.tokenised = alignment.texts, alignment.header.gold.tokenised
-
-    @cached_property
-    def starts(self) -> Ints:
-        if self.tokenised:
-            codes = code_points(self.texts.text)
-            return np.append(0, np.flatnonzero((codes == ord(" ")) | (codes == ord("\n")) | (codes == ord(END))) + 1)
-        letters = Characters(self.texts.text)
-        return np.asarray(letters.places[letters.token_starts(ints())[:-1]])
-
-
 class _Side:
-    def __init__(self, alignment: Alignment, side: str, mapping: Mapping, tokens: _Tokens) -> None:
+    def __init__(self, alignment: Alignment, side: str, mapping: Mapping, tokens: Callable[[], Ints]) -> None:
         self.entities: Entities = getattr(alignment, side)
         self.tokens = tokens
         self.names = [_names(labels) for labels in self.entities.labels]
@@ -102,7 +93,7 @@ class _Side:
         """The entities with these names in a row, with at most `strictness` tokens between neighbours."""
         entities, members = self.entities, self.rows(names[0])[:, None]
         for name in names[1:]:
-            starts, rows = self.tokens.starts, self.rows(name)
+            starts, rows = self.tokens(), self.rows(name)
             ends = entities.end[members[:, -1]]
             reach = starts[np.minimum(np.searchsorted(starts, ends) + min(strictness, len(starts)), len(starts) - 1)]
             low, high = (

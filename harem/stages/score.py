@@ -14,7 +14,7 @@ from harem.model import NO_ALT, categories_of
 from harem.names import fold
 from harem.result import Average, Measures, Result
 from harem.selection import genres_of, varieties_of
-from harem.settings import Settings
+from harem.settings import DEFAULTS, Settings
 from harem.stages.choose import choose
 from harem.stages.filter import narrowed, pruned
 from harem.stages.identify import identify
@@ -23,7 +23,7 @@ from harem.stages.semantics import semantics
 from harem.tally import Tally, Units, core_of, measures_of, score_of, tallies
 
 
-def score(alignment: Alignment, settings: Settings = Settings()) -> Result:
+def score(alignment: Alignment, settings: Settings = DEFAULTS) -> Result:
     header, heads = alignment.header, alignment.texts.heads
     by_document = tallies(alignment, measures_of(alignment), Units.starting_at(alignment.texts.bounds[:-1], alignment))
     measures = _scores(by_document)

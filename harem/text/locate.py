@@ -1,5 +1,6 @@
 """Finding the gold's documents in a run that does not name them."""
 
+import itertools
 from collections import deque
 
 import numpy as np
@@ -57,7 +58,7 @@ class _Search:
     def find_equal(self, bounds: Ints) -> None:
         def pieces(letters: Characters, starts: Ints) -> list[str]:
             ranks = letters.rank(starts).tolist()
-            return [letters.squeezed[a:b] for a, b in zip(ranks, ranks[1:], strict=False)]
+            return [letters.squeezed[a:b] for a, b in itertools.pairwise(ranks)]
 
         places: dict[str, deque[int]] = {}
         for number, text in enumerate(pieces(self.run, bounds)):

@@ -7,7 +7,8 @@ import numpy as np
 from harem.arrays import Bools, Ints, holders, ints, last_in_group, marked, offsets, sums
 from harem.collection import END, Head, Texts
 from harem.model import Span
-from harem.text.characters import Characters, Tokens, code_points
+from harem.text.characters import Characters, Tokens
+from harem.units import token_starts
 
 Spans = tuple[Ints, Ints]
 _CHARACTER_DIFF = range(40, 100_000)
@@ -80,15 +81,11 @@ def move_within(gold: str, known: list[Span], run: str, spans: list[Span]) -> li
 
 
 def _by_position(gold: Texts, run: Texts, start: Ints, end: Ints) -> Spans:
-    def breaks(texts: Texts) -> Ints:
-        codes = code_points(texts.text)
-        return np.append(-1, np.flatnonzero((codes == ord(" ")) | (codes == ord("\n")) | (codes == ord(END))))
-
-    gold_breaks, run_breaks = breaks(gold), breaks(run)
-    shift = np.searchsorted(gold_breaks, gold.bounds) - np.searchsorted(run_breaks, run.bounds)
-    shift = shift[run.document_at(start)]
-    before, after = np.searchsorted(run_breaks, start) - 1, np.searchsorted(run_breaks, end)
-    return gold_breaks[before + shift] + 1, gold_breaks[after + shift]
+    gold_starts, run_starts = (np.append(token_starts(texts, True), len(texts.text)) for texts in (gold, run))
+    shift = (np.searchsorted(gold_starts, gold.bounds) - np.searchsorted(run_starts, run.bounds))[
+        run.document_at(start)
+    ]
+    return gold_starts[holders(run_starts, start) + shift], gold_starts[np.searchsorted(run_starts, end) + shift] - 1
 
 
 def _misspelt(document: int, gold: str, run: str) -> Change:

@@ -1,0 +1,120 @@
+"""Commands for running a tagger and reconciling its labels."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from harem import formats, summary
+from harem.cli.options import READING, note, output_option, progress, report_losses, settings_options, working
+from harem.errors import InputError
+from harem.files import PIPE, refuse_overwriting, write, write_folder
+from harem.model import Anomaly
+from harem.settings import ABOUT, gather, is_early
+from harem.wording import counted
+
+_EARLY = [name for name in ABOUT if is_early(name)]
+
+
+@click.command()
+@click.argument("gold")
+@output_option
+@click.option("--out", metavar="DIR", help="Write a file for each document instead, named by its ID.")
+@click.option("--json", "as_json", is_flag=True, help='Write a line {"id": …, "text": …} for each document.')
+@settings_options(READING)
+def text(gold: str, output: str, out: str | None, as_json: bool, **options: Any) -> None:
+    """Write the text of GOLD, with no markup or metadata. A gold with no documents is taken sentence by sentence."""
+    from harem.tagging.command import raw_text
+    from harem.units import unit_texts
+    from harem.workspace import file_names
+
+    refuse_overwriting(out or output, gold)
+    collection = formats.read_gold(gold, gather(**options))
+    texts = unit_texts(collection)
+    if out:
+        write_folder(
+            out, {f"{name}.txt": own for name, own in zip(file_names(list(texts)), texts.values(), strict=True)}
+        )
+    elif as_json:
+        write(output, msgspec.json.Encoder().encode_lines({"id": id, "text": own} for id, own in texts.items()))
+    else:
+        write(output, raw_text(collection))
+
+
+@click.command()
+@click.argument("gold")
+@click.option(
+    "--command",
+    "line",
+    required=True,
+    metavar="CMD",
+    help="Reads text on standard input, or from {input}; prints its tagging, or writes it to {output}.",
+)
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    metavar="RUN",
+    help="The run to write: JSON Lines, unless its extension names another format.",
+)
+@click.option(
+    "--all-at-once", is_flag=True, help="Call it once, with the whole text, rather than once for each document."
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0),
+    default=600,
+    metavar="SECONDS",
+    help="For each call; 0 for none. [default: 600]",
+)
+@click.option("--jobs", "-j", type=click.IntRange(1, 256), default=1, metavar="N", help="How many calls run at once.")
+@click.option("--fresh", is_flag=True, help="Forget the documents that a failed try had finished.")
+@settings_options(name for name in _EARLY if name not in ("contest", "metadata"))
+def tag(
+    gold: str, line: str, output: str, all_at_once: bool, timeout: float, jobs: int, fresh: bool, **options: Any
+) -> None:
+    """Feed the text of GOLD to your tagger, and save what comes back, in whatever format, as a run."""
+    from harem.shell import Command
+    from harem.stages.extract import with_distinct_ids
+    from harem.tagging.command import tag_at_once, tag_each
+    from harem.writers import Target, format_for, write_documents
+
+    refuse_overwriting(output, gold)
+    if Path(output).is_dir():
+        raise InputError("this is a folder, and the run is one file", output)
+    settings, command = gather(**options), Command(line, timeout)
+    collection = with_distinct_ids(formats.read_gold(gold, settings))
+    partial = None if output == PIPE else Path(output).with_name(f".{Path(output).name}.partial")
+    if partial and fresh:
+        partial.unlink(missing_ok=True)
+    if all_at_once:
+        with working("Tagging"):
+            documents = tag_at_once(collection, command, settings)
+    else:
+        with progress("Tagging") as advance:
+            documents = tag_each(collection, command, settings, jobs, partial, advance)
+    format = format_for(None, output, "json")
+    report_losses(format, write_documents(documents, output, Target(format)))
+    if partial:
+        partial.unlink(missing_ok=True)
+    anomalies = [
+        Anomaly(kind, message, Path(output).name, 0, each.id) for each in documents for kind, message in each.faults
+    ]
+    entities = counted(sum(len(each.entities) for each in documents), "entity", "entities")
+    note("\n".join([f"{output}: {entities} in {counted(len(documents), 'text')}", *summary.anomaly_lines(anomalies)]))
+
+
+@click.command("draft-mapping")
+@click.argument("gold")
+@click.argument("run")
+@output_option
+@settings_options(_EARLY)
+def draft_mapping(gold: str, run: str, output: str, **options: Any) -> None:
+    """Draft a mapping from the labels of RUN to those of GOLD, for you to edit and pass to --mapping."""
+    from harem.analysis.drafting import draft_mapping
+    from harem.pipeline import aligned, extracted
+
+    if output != PIPE and Path(output).is_file():
+        raise InputError("already exists, and may hold your edits; remove it, or write to another file", output)
+    write(output, draft_mapping(aligned(extracted(gold, run, gather(**options)))))

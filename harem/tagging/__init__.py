@@ -1,0 +1,1 @@
+"""Running the system under test over the text of a gold."""

@@ -1,0 +1,116 @@
+"""A shell command as the tagger."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from harem.collection import Collection
+from harem.errors import InputError
+from harem.model import Document
+from harem.scenario import digest
+from harem.settings import Settings
+from harem.shell import Command, CommandFailed
+from harem.stages.extract import extract
+from harem.tagging.output import as_one, read_output
+from harem.units import unit_texts
+from harem.wording import excerpt
+
+
+def raw_text(gold: Collection) -> str:
+    """Documents with a blank line between them, or sentences one to a line."""
+    return ("\n\n" if gold.source.divided else "\n").join(text.strip() for text in unit_texts(gold).values()) + "\n"
+
+
+def tag_text(
+    command: Command, id: str, text: str, settings: Settings, stop: threading.Event | None = None
+) -> Collection:
+    what = f"the tagger failed on {(id and 'document ' + id) or 'the text'}"
+    printed = command.run(what, text.encode(), variables={"HAREM_DOCUMENT": id}, stop=stop)
+    try:
+        return read_output(printed, text, settings)
+    except InputError as error:
+        place = f", at line {error.line}" if error.line else ""
+        raise CommandFailed(
+            f"{what}: its output cannot be read{place}: {error.cause}", excerpt(printed.decode(errors="replace"), 300)
+        ) from None
+
+
+def tag_at_once(gold: Collection, command: Command, settings: Settings) -> list[Document]:
+    """One call for the whole text, whose output is cut back into the gold's documents."""
+    output = tag_text(command, "", raw_text(gold), settings)
+    paired = extract(gold, replace(output, source=replace(output.source, named=False)), settings)
+    named = replace(paired.run, source=replace(paired.run.source, named=gold.source.named, contest=""))
+    documents = [each for each, head in zip(named.documents(), paired.gold.texts.heads, strict=True) if head.in_run]
+    documents[0].faults = [(each.kind, each.message) for each in paired.anomalies if each.file == output.source.name]
+    return documents
+
+
+class Finished:
+    """The documents of an earlier try, in a file that grows by a line for each. Another command's are not used."""
+
+    def __init__(self, path: Path | None, command: Command, settings: Settings) -> None:
+        self.path, self.made_by = path, (command.line, settings.early().given())
+        self.documents: dict[str, Document] = {}
+        for line in path.read_bytes().split(b"\n") if path and path.exists() else ():
+            with suppress(msgspec.MsgspecError, UnicodeError):  # the line that a kill cut short
+                key, document = msgspec.json.decode(line, type=tuple[str, Document])
+                self.documents[key] = document
+
+    def key(self, id: str, text: str) -> str:
+        return digest([self.made_by, id, text], 32)
+
+    def add(self, text: str, document: Document) -> None:
+        self.documents[key := self.key(document.id, text)] = document
+        if self.path:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self.path.open("ab") as file:
+                file.write(b"\n" + msgspec.json.encode([key, document]))
+
+
+def tag_each(
+    gold: Collection,
+    command: Command,
+    settings: Settings,
+    jobs: int = 1,
+    partial: Path | None = None,
+    advance: Callable[[int, int], None] = lambda done, total: None,
+) -> list[Document]:
+    """One call for each document. After a failure, calls under way may finish, and no more begin."""
+    texts, finished = unit_texts(gold), Finished(partial, command, settings)
+    waiting = [id for id, text in texts.items() if finished.key(id, text) not in finished.documents]
+    stop, failed = threading.Event(), threading.Event()
+
+    def tag(id: str) -> Document | None:
+        if failed.is_set() or stop.is_set():
+            return None
+        try:
+            return (
+                as_one(tag_text(command, id, texts[id], settings, stop), id)
+                if texts[id].strip()
+                else Document(id, texts[id])
+            )
+        except BaseException:
+            failed.set()
+            raise
+
+    done, failure = len(texts) - len(waiting), None
+    with ThreadPoolExecutor(jobs) as pool:
+        try:
+            for future in as_completed([pool.submit(tag, id) for id in waiting]):
+                failure = failure or future.exception()
+                if not future.exception() and (document := future.result()):
+                    finished.add(texts[document.id], document)
+                    advance(done := done + 1, len(texts))
+        finally:
+            stop.set()
+    if isinstance(failure, CommandFailed) and partial and done:
+        kept = f"{done:,} of {len(texts):,} documents are kept for the next try of this command"
+        raise CommandFailed(f"{failure.cause} ({kept})", failure.log)
+    if failure:
+        raise failure
+    return [finished.documents[finished.key(id, text)] for id, text in texts.items()]
