@@ -1,6 +1,9 @@
 """The breakdowns that the tracks, a label mapping and a training set add to a result."""
 
+from collections.abc import Iterator
+
 import numpy as np
+from msgspec.structs import replace
 
 from harem.alignment import Alignment, Relation
 from harem.arrays import ints
@@ -29,14 +32,14 @@ def further_breakdowns(alignment: Alignment, settings: Settings) -> dict[str, Br
             name: {"relations": score_of(relation_tally(own))} for name, own in sorted(types.items())
         }
     if scenario.mapping and "mapped" in alignment.gold.worth:
-        by |= _by_tag(alignment, scenario.mapping)
+        by |= _mapping_breakdowns(alignment, scenario.mapping)
     if settings.train:
         by["training"] = _by_training(alignment, settings)
     return by
 
 
-def _by_tag(alignment: Alignment, mapping: Mapping) -> dict[str, Breakdown]:
-    """JTaCo's table: tags as the files write them. A vague entity goes by its first."""
+def _tags(alignment: Alignment) -> tuple[list[str], Units]:
+    """JTaCo's rows: tags as the files write them, and each entity's. A vague entity goes by its first."""
     written = {side: [each[0][0] if each else "(no label)" for each in own.labels] for side, own in alignment.sides()}
     spellings: dict[str, str] = {}
     for side, own in alignment.sides():
@@ -46,14 +49,30 @@ def _by_tag(alignment: Alignment, mapping: Mapping) -> dict[str, Breakdown]:
     gold, run = (
         ints(places.get(fold(name), 0) for name in written[side])[own.label] for side, own in alignment.sides()
     )
-    tally = tallies(alignment, ["mapped"], Units(gold, run, len(places) + 1))["mapped"]
+    return [spellings[key] for key in places], Units(gold, run, len(places) + 1)
 
-    def row(names: list[str]) -> Measures:
-        return {"mapped": score_of(tally, ints(sorted({places[key] for key in map(fold, names) if key in places})))}
+
+def by_tag(alignment: Alignment) -> Iterator[tuple[str, Alignment]]:
+    """For each tag, the alignment with only its entities in the totals of `mapped`."""
+    names, units = _tags(alignment)
+    for number, name in enumerate(names):
+        gold, run = (
+            replace(own, worth=own.worth | {"mapped": own.worth["mapped"] * (getattr(units, side) == number)})
+            for side, own in alignment.sides()
+        )
+        yield name, replace(alignment, gold=gold, run=run)
+
+
+def _mapping_breakdowns(alignment: Alignment, mapping: Mapping) -> dict[str, Breakdown]:
+    names, units = _tags(alignment)
+    tally = tallies(alignment, ["mapped"], units)["mapped"]
+
+    def row(tags: list[str]) -> Measures:
+        return {"mapped": score_of(tally, ints(n for n, name in enumerate(names) if fold(name) in map(fold, tags)))}
 
     return {
-        "tag": {spellings[key]: row([key]) for key in places},
-        "group": {name: row(names) for name, names in mapping.groups.items()},
+        "tag": {name: row([name]) for name in names},
+        "group": {name: row(own) for name, own in mapping.groups.items()},
     }
 
 

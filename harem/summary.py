@@ -96,7 +96,7 @@ def breakdowns(result: Result) -> list[str]:
     """The breakdowns that say something: not a lone genre, nor categories that a mapping has overtaken."""
     return [
         key
-        for key, rows in result.by.items()
+        for key, rows in sorted(result.by.items(), key=lambda pair: pair[0] in ("genre", "variety"))
         if len(rows) > (key in ("genre", "variety")) and not (key == "category" and "tag" in result.by)
     ]
 

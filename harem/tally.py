@@ -86,9 +86,13 @@ class _Task:
         gold_earns, run_earns = self.touched((points > 0) & (self.link_share > 0))
         gold_counts, run_counts = gold_worth > 0, run_worth > 0
         tally = {
-            "run_score": self.add("run", run_earns) if measure == "mapped" else self.add_links("run", points),
+            "run_score": self.add("run", run_earns & run_counts)
+            if measure == "mapped"
+            else self.add_links("run", points),
             "run_total": self.add("run", run_worth),
-            "gold_score": self.add("gold", gold_earns) if measure == "mapped" else self.add_links("gold", points),
+            "gold_score": self.add("gold", gold_earns & gold_counts)
+            if measure == "mapped"
+            else self.add_links("gold", points),
             "gold_total": self.add("gold", gold_worth),
             "run_count": self.add("run", run_counts),
             "gold_count": self.add("gold", gold_counts),

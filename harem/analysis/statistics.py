@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from harem.alignment import Alignment
-from harem.arrays import Floats
+from harem.arrays import Floats, Ints
 from harem.result import Result
 from harem.tally import Units, core_of, tallies
 from harem.units import unit_starts
@@ -21,9 +21,10 @@ _FEW_UNITS = 400
 _CELLS = 4_000_000
 
 
-def unit_tallies(alignment: Alignment, measures: list[str]) -> dict[str, Floats]:
+def unit_tallies(alignment: Alignment, measures: list[str], starts: Ints | None = None) -> dict[str, Floats]:
     """For each measure, a row for each document, or each sentence if the gold has no documents."""
-    units = Units.starting_at(unit_starts(alignment.texts, alignment.header.gold.divided), alignment)
+    starts = unit_starts(alignment.texts, alignment.header.gold.divided) if starts is None else starts
+    units = Units.starting_at(starts, alignment)
     return {measure: core_of(tally) for measure, tally in tallies(alignment, measures, units).items()}
 
 
@@ -108,6 +109,12 @@ def paired_test(old: Floats, new: Floats, seed: int = SEED, drop: bool = False) 
     if not drop:
         observed, shuffled = abs(observed), abs(shuffled)
     p = ((shuffled >= observed - 1e-9).sum(0) + 1) / (len(shuffled) + 1)
+    if drop:
+        # A watch corrects for hundreds of tests, and needs p-values smaller than the shuffles can show.
+        least = 0.5 ** min(int(differences.any(1).sum()), 1000)
+        for n in np.flatnonzero((p * len(shuffled) < 1) & (shuffled.std(0) > 0)).tolist():
+            tail = NormalDist(shuffled[:, n].mean(), shuffled[:, n].std()).cdf(2 * shuffled[:, n].mean() - observed[n])
+            p[n] = min(p[n], max(tail, least))
     return dict(zip(RATIOS, p.tolist(), strict=True))
 
 

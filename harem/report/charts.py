@@ -63,7 +63,7 @@ def score_bars(title: str, scores: dict[str, Score]) -> Chart:
     """F as a bar, with precision and recall marked on it; the best first."""
     largest = sorted(scores.items(), key=lambda row: -row[1].gold_total)[:_MOST_ROWS]
     rows = [(excerpt(name, 26), own) for name, own in sorted(largest, key=lambda row: -(row[1].f or 0))]
-    left, top = _margin([name for name, _ in rows]), 28
+    left, top = max(_margin([name for name, _ in rows]), 130), 28
     x, bottom = Scale(0, 1, left, WIDTH - 56), top + _ROW * len(rows)
     shapes: list[Shape] = [
         box(left, 6, left + 18, 17, "bar"),

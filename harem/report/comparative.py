@@ -52,8 +52,9 @@ def _parts(comparison: Comparison, on_paper: int) -> dict[str, list[Block]]:
             comparison.ranking_table(),
             charts.ranking("F with its 95% interval", rows),
             charts.precision_recall("Precision against recall", {each.name: each.score for each in ranking}),
+            comparison.measure_table(),
         ],
-        "Categories and measures": [comparison.category_table(), comparison.measure_table()],
+        "Categories": [comparison.category_table()],
         **({"Significance": [comparison.test_table()]} if comparison.tests else {}),
         "What every run gets wrong": [
             Listing(

@@ -16,7 +16,7 @@ from harem.tables import percent, shown
 from harem.wording import Context, counted
 
 _MOST_ERRORS, _MOST_RIGHT, _MOST_ANOMALIES, _MATRIX = 15_000, 10_000, 5000, 40
-OCCURRENCE_COLUMNS = ("Document", "Class", "Gold", "Gold label", "Run", "Run label", "Context")
+OCCURRENCE_COLUMNS = ("Document", "Class", "Gold label", "Run label", "Context", "Extents")
 
 
 def page(alignment: Alignment, result: Result) -> Page:
@@ -105,7 +105,9 @@ def _errors(found: Occurrences) -> list[Block]:
 
 
 def occurrence_row(each: Described) -> list[str | float | Context]:
-    return [each.document, each.kind, each.gold, each.gold_label, each.run, each.run_label, each.context]
+    differ = each.run and each.run != (each.gold or each.context.text)
+    extents = f"gold: {each.gold or '–'}\nrun: {each.run}" if differ else ""
+    return [each.document, each.kind, each.gold_label, each.run_label, each.context, extents]
 
 
 def _sampled(found: Occurrences) -> list[Occurrence]:

@@ -203,6 +203,7 @@ def _tables(columns: Sequence[str], rows: Sequence[Sequence[Cell | Context]]) ->
         + max(pdfmetrics.stringWidth(text, _REGULAR if n else _BOLD, _SIZE) for n, text in enumerate(column))
         for column in zip(*texts, strict=True)
     ]
+    room = [2.5 if any(isinstance(row[n], Context) for row in rows) else 1 for n in range(len(columns))]
     parts = [[0]]
     for n in range(1, len(columns)):
         if (
@@ -215,7 +216,8 @@ def _tables(columns: Sequence[str], rows: Sequence[Sequence[Cell | Context]]) ->
         # Only words wrap, and the widest columns give way first.
         limit = _WIDTH
         while (
-            sum(widths := [natural[n] if numeric[n] else min(natural[n], limit) for n in part]) > _WIDTH and limit > 30
+            sum(widths := [natural[n] if numeric[n] else min(natural[n], limit * room[n]) for n in part]) > _WIDTH
+            and limit > 30
         ):
             limit -= 3
         data = [

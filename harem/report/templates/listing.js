@@ -34,7 +34,7 @@ for (const table of document.querySelectorAll("table.sortable")) {
 }
 
 class Listing {
-  static PAGE = 25;
+  static PAGE = 20;
   static ERRORS = "\0errors";
 
   constructor(figure) {

@@ -1,0 +1,1 @@
+"""Scheduled evaluation and its history. It adds no scoring of its own."""

@@ -1,0 +1,153 @@
+"""The report on a history: as HTML, Markdown, JUnit XML and plain text."""
+
+from pathlib import Path
+
+from harem import tables
+from harem.files import PathLike, write
+from harem.report import charts
+from harem.report.html import as_html
+from harem.report.page import Alert, Block, Listing, Log, Page, Section
+from harem.tables import markdown, percent, plain
+from harem.watch.history import OVERALL, Record
+from harem.watch.status import Standing, headline, moves, moves_table, overall, passed, reasons, size_of_move
+from harem.wording import Context, counted
+
+_SPARKS = "▁▂▃▄▅▆▇█"
+
+
+def write_reports(found: list[Standing], folder: PathLike) -> None:
+    write(Path(folder, "watch.html"), as_page(found))
+    write(Path(folder, "watch.md"), as_markdown(found))
+    write(Path(folder, "junit.xml"), as_junit(found))
+
+
+def _lines(text: str) -> str:
+    return "\n".join(map(plain, text.split("\n")))
+
+
+def as_text(found: list[Standing], broken: int = 10) -> str:
+    parts = []
+    for each in found:
+        log = [f"    {line}" for line in each.last.log.splitlines()[-30:]]
+        parts.append("\n".join(map(plain, [headline(each.last), *(f"  {line}" for line in reasons(each.last)), *log])))
+        if each.evidence.broken and (each.last.drops or each.last.floors):
+            parts.append(tables.as_text(each.broken_table(broken)))
+    return "\n\n".join(parts)
+
+
+def _curves(series: list[Record], category: str) -> Block:
+    largest = {b.id for _, b in sorted(moves(series), key=lambda pair: -size_of_move(*pair))[:6]}
+    moments = [
+        charts.Moment(
+            Path(each.name).stem if each.name == each.run else each.name,
+            each.scores.get(category, {}),
+            each.id in largest,
+            not passed(each),
+        )
+        for each in series
+    ]
+    span = f"{counted(len(series), 'record')}, {series[0].time[:10]} to {series[-1].time[:10]}."
+    return charts.curves(
+        f"{category or 'Overall'} ({series[-1].measure})",
+        moments,
+        span if category else f"{span} {series[-1].series.replace('|', ' | ')}",
+    )
+
+
+def _blocks(standing: Standing) -> list[Block]:
+    last, evidence = standing.last, standing.evidence
+    blocks: list[Block] = [Log("The end of its log", _lines(last.log))] if last.log else []
+    for number, series in enumerate(standing.series()[:10]):
+        blocks += ["An earlier gold or other settings, whose scores are not comparable with those above:"] * (
+            number > 0
+        )
+        blocks += [_curves(series, OVERALL), *([moves_table(series)] if moves(series) else [])]
+        dropped = dict.fromkeys(
+            drop.category for each in reversed(series) for drop in each.drops if drop.category and not number
+        )
+        blocks += [_curves(series, category) for category in list(dropped)[:4]]
+    if evidence.broken:
+        rows: list[list[str | Context]] = [
+            [each.document, each.kind, each.gold_label, each.run_label, Context(*each.context)]
+            for each in evidence.broken
+        ]
+        columns = ("Document", "Class", "Gold label", "Run label", "Context")
+        blocks.append(
+            Listing(
+                last.target,
+                "Entities that broke in the last record",
+                columns,
+                rows,
+                evidence.broken_count,
+                columns[1:3],
+            )
+        )
+    facts = [f"{count:,} × {kind}" for kind, count in last.anomalies.items()]
+    steps = [f"{name} {seconds:.1f} s" for name, seconds in last.durations.items()]
+    return blocks + [
+        f"{title}: {', '.join(own)}." for title, own in (("Anomalies", facts), ("Durations", steps)) if own
+    ]
+
+
+def as_page(found: list[Standing]) -> str:
+    alerts = [Alert(headline(each.last), reasons(each.last), "good" if passed(each.last) else "bad") for each in found]
+    sections = [Section("", alerts), *(Section(each.last.target, _blocks(each)) for each in found)]
+    subtitle = (
+        f"{counted(len(found), 'target')}, last recorded {max((each.last.time for each in found), default='never')}"
+    )
+    return as_html(Page(overall(found), subtitle, sections))
+
+
+def _sparkline(values: list[float]) -> str:
+    values = values if len(values) <= 40 else [values[round(n * (len(values) - 1) / 39)] for n in range(40)]
+    low, span = min(values), max(max(values) - min(values), 0.01)
+    return "".join(_SPARKS[round((value - low) / span * (len(_SPARKS) - 1))] for value in values)
+
+
+def as_markdown(found: list[Standing]) -> str:
+    parts = [f"# {overall(found)}"]
+    for each in found:
+        parts += [
+            f"## {markdown(headline(each.last))}",
+            "\n".join(f"- {markdown(line)}" for line in reasons(each.last)),
+        ]
+        parts.append(
+            "\n\n".join(
+                ["The end of its log:", "\n".join(f"    {plain(line)}" for line in each.last.log.splitlines()[-30:])]
+            )
+            * bool(each.last.log)
+        )
+        for series in each.series()[:1]:
+            values = {
+                name: [record.scores[OVERALL][name] or 0 for record in series] for name in series[-1].scores[OVERALL]
+            }
+            rows: list[list[tables.Cell]] = [
+                ["F" if name == "f" else name, percent(own[0]), _sparkline(own), percent(own[-1])]
+                for name, own in values.items()
+            ]
+            shown = [tables.Table("", ("Ratio", "First", counted(len(series), "record"), "Last"), rows)]
+            shown += [moves_table(series)] * bool(moves(series)) + [each.broken_table(20)] * bool(each.evidence.broken)
+            parts.append(tables.render(shown, "markdown"))
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def as_junit(found: list[Standing]) -> bytes:
+    from lxml import etree
+
+    errors = sum(bool(each.last.failure) for each in found)
+    failures = sum(not passed(each.last) for each in found) - errors
+    suite = etree.Element("testsuite", name="harem", tests=str(len(found)), failures=str(failures), errors=str(errors))
+    for each in found:
+        last = each.last
+        case = etree.SubElement(
+            suite, "testcase", classname="harem", name=plain(last.target), time=f"{sum(last.durations.values()):.3f}"
+        )
+        if passed(last):
+            etree.SubElement(case, "system-out").text = as_text([each])
+        else:
+            etree.SubElement(
+                case, "error" if last.failure else "failure", message=plain(reasons(last)[0])
+            ).text = as_text([each], 50)
+    root = etree.Element("testsuites")
+    root.append(suite)
+    return bytes(etree.tostring(root, xml_declaration=True, encoding="UTF-8", pretty_print=True))

@@ -1,0 +1,174 @@
+"""Where each target stands, in words and tables that every form of the report shares."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from harem.analysis.statistics import RATIOS, show_p
+from harem.tables import Cell, Figure, Table, change, percent
+from harem.watch.history import ERROR, OK, OVERALL, Evidence, History, Record
+from harem.watch.verdict import label
+from harem.wording import Context, excerpt
+
+_NOTICEABLE, _MOST_MOVES = 0.0005, 25
+
+
+def passed(record: Record) -> bool:
+    """A drop can be accepted afterwards; a failed step or a floor cannot."""
+    return record.status == OK or (record.accepted and not record.floors)
+
+
+def status_of(record: Record) -> str:
+    return OK if passed(record) else ERROR
+
+
+def commit_of(record: Record) -> str:
+    return record.name + f" ({excerpt(record.subject, 60)})" * bool(record.subject)
+
+
+def reasons(record: Record) -> list[str]:
+    lines = [record.failure] * bool(record.failure) + record.floors
+    for drop in record.drops:
+        fall = f"{label(drop.category, drop.ratio)} {'has decayed' if drop.slow else 'fell'} from {percent(drop.old).text} at {drop.reference}"
+        p = show_p(drop.p)
+        lines.append(
+            f"{fall} to {percent(drop.new).text} (p {p if '<' in p else '= ' + p}); it began at {drop.began}"
+            + ", and is accepted" * record.accepted
+        )
+    return lines + record.notes
+
+
+def headline(record: Record) -> str:
+    scores = record.scores.get(OVERALL, {})
+    figures = ", ".join(f"{'F' if name == 'f' else name} {percent(value).text}" for name, value in scores.items())
+    return f"{status_of(record)}: {record.target} at {commit_of(record)}" + f": {figures}" * bool(figures)
+
+
+class Standing(NamedTuple):
+    """One target's records, oldest first, and the evidence of the last."""
+
+    records: list[Record]
+    evidence: Evidence
+
+    @property
+    def last(self) -> Record:
+        return self.records[-1]
+
+    def series(self) -> list[list[Record]]:
+        """The scored records of each signature; the one in use last comes first."""
+        groups: dict[str, list[Record]] = {}
+        for record in reversed(self.records):
+            if record.scores:
+                groups.setdefault(record.series, []).append(record)
+        return [records[::-1] for records in groups.values()]
+
+    def broken_table(self, limit: int) -> Table:
+        rows = [
+            [each.document, each.kind, each.gold_label, each.run_label, str(Context(*each.context).narrowed(25))]
+            for each in self.evidence.broken[:limit]
+        ]
+        note = f"The first {len(rows):,}." if self.evidence.broken_count > len(rows) else ""
+        return Table(
+            f"Entities that broke: {self.evidence.broken_count:,}",
+            ("Document", "Class", "Gold", "Run", "Context"),
+            rows,
+            note,
+        )
+
+
+def standings(history: History, latest: Iterable[Record]) -> list[Standing]:
+    """For the targets of some records, each up to its last among them. Those in error come first."""
+    found = []
+    for last in {record.target: record for record in latest}.values():
+        records = history.records(last.target)
+        records = records[: 1 + next(n for n, each in enumerate(records) if each.id == last.id)]
+        found.append(Standing(records, history.evidence(last)))
+    return sorted(found, key=lambda each: passed(each.last))
+
+
+def bisected(records: list[Record]) -> list[str]:
+    """A line for each past commit, then for each commit at which a drop began."""
+    commits = {(each.target, each.name): commit_of(each) for each in records}
+    began: dict[tuple[str, str], dict[str, None]] = {}
+    for record in records:
+        for drop in record.drops:
+            began.setdefault((record.target, drop.began), {})[label(drop.category, drop.ratio)] = None
+    drops = [
+        f"{key[0]}: a drop in {', '.join(what)} began at {commits.get(key, key[1])}" for key, what in began.items()
+    ]
+    return [*map(headline, records), "", *(drops or ["No significant drop."])]
+
+
+def overall(found: list[Standing]) -> str:
+    return OK if all(passed(each.last) for each in found) else ERROR
+
+
+def moves(series: list[Record]) -> list[tuple[Record, Record]]:
+    """The records at which an overall ratio moved, or a drop was first flagged, each with the one before."""
+    return [(a, b) for a, b in pairwise(series) if size_of_move(a, b) >= _NOTICEABLE or (b.drops and not a.drops)]
+
+
+def size_of_move(a: Record, b: Record) -> float:
+    return max(abs((b.scores[OVERALL][name] or 0) - (a.scores[OVERALL].get(name) or 0)) for name in b.scores[OVERALL])
+
+
+def moves_table(series: list[Record]) -> Table:
+    moved, names = moves(series), list(series[-1].scores[OVERALL])
+    rows: list[list[Cell]] = [
+        [commit_of(b), b.time[:10], _verdict(b), percent(b.scores[OVERALL][names[-1]])]
+        + [change((b.scores[OVERALL][name] or 0) - (a.scores[OVERALL][name] or 0)) for name in names]
+        for a, b in moved[::-1][:_MOST_MOVES]
+    ]
+    titles = ["F" if name == "f" else name for name in names]
+    note = f"The last {_MOST_MOVES} of {len(moved):,}." if len(moved) > _MOST_MOVES else ""
+    return Table(
+        "Where it moved",
+        ("Commit or run", "Date", "Verdict", titles[-1].capitalize(), *(f"Δ {name}" for name in titles)),
+        rows,
+        note,
+    )
+
+
+def _verdict(record: Record) -> str:
+    return record.status + ", accepted" * record.accepted
+
+
+def history_table(records: list[Record], whole: bool = False) -> Table:
+    """With `whole`, for CSV: full commits and signatures."""
+    curves = {
+        series: number for number, series in enumerate(dict.fromkeys(each.series for each in records if each.scores), 1)
+    }
+    rows: list[list[Cell]] = []
+    for each in records:
+        scores = each.scores.get(OVERALL, {})
+        figures = [percent(scores.get(name, scores.get("accuracy"))) for name in RATIOS]
+        why = each.failure or "; ".join(
+            [*each.floors, *dict.fromkeys(drop.category or "overall" for drop in each.drops)]
+        )
+        curve = each.signature if whole else str(curves.get(each.series, ""))
+        name = each.commit or each.run if whole else each.name
+        rows.append(
+            [
+                Figure(each.id, str(each.id)),
+                each.time,
+                each.target,
+                name,
+                _verdict(each),
+                *figures,
+                curve,
+                why if whole else excerpt(why, 50),
+            ]
+        )
+    columns = (
+        "Record",
+        "Time",
+        "Target",
+        "Commit or run",
+        "Verdict",
+        "Precision",
+        "Recall",
+        "F",
+        "Signature" if whole else "Curve",
+        "Cause",
+    )
+    return Table("", columns, rows, "Only records of one curve are comparable." * (len(curves) > 1))

@@ -1,0 +1,166 @@
+"""Recording a scored run, with its verdict: OK or ERROR."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from harem.alignment import Alignment
+from harem.analysis import statistics
+from harem.analysis.occurrences import Occurrences
+from harem.arrays import Floats
+from harem.breakdowns import by_tag
+from harem.errors import InputError
+from harem.names import fold
+from harem.result import Result, Score
+from harem.stages.score import by_category
+from harem.tables import percent
+from harem.units import unit_starts
+from harem.watch.config import Floors
+from harem.watch.history import ERROR, OK, OVERALL, Broken, Drop, Evidence, History, Ratios, Record
+
+_MOST_BROKEN, _MOST_ANOMALIES, _FEWEST_UNITS = 300, 1000, 8
+
+
+def record_run(
+    history: History, record: Record, alignment: Alignment, result: Result, floors: Floors, accept: bool
+) -> None:
+    """Fill in the record, judge it against those before it, and add it."""
+    rows, found = _rows(alignment, result.lead), Occurrences(alignment)
+    record.signature, record.measure = result.signature, result.lead
+    record.scores = {name: _ratios(Score.of(*own.sum(0).tolist())) for name, own in rows.items()}
+    record.measures = {name: _ratios(score) for name, score in result.measures.items() if score.f is not None}
+    record.anomalies = dict(Counter(anomaly.kind for anomaly in result.anomalies))
+    record.floors = _under_floors(record, floors)
+    evidence = Evidence(
+        list(result.documents),
+        {
+            name: [(n, *own[n].round(9).tolist()) for n in np.flatnonzero(own.any(1)).tolist()]
+            for name, own in rows.items()
+        },
+        len(rows[OVERALL]),
+        sorted(found.error_sites()),
+        anomalies=result.anomalies[:_MOST_ANOMALIES],
+    )
+    if evidence.units < _FEWEST_UNITS:
+        record.notes.append(
+            f"With only {evidence.units} {statistics.unit_name(alignment)}s, no drop can be significant; set a floor."
+        )
+    with history.writing():
+        scored = [
+            each
+            for each in history.records(record.target)
+            if each.scores and (each.time <= record.time or not record.past)
+        ]
+        earlier = [each for each in scored if each.series == record.series]
+        if scored and not earlier:
+            record.notes.append(
+                "The gold or the settings have changed, so this begins a new curve and is compared with nothing."
+            )
+        stored = cache(lambda id: history.evidence(next(each for each in earlier if each.id == id)))
+        if references := _references(earlier):
+            record.drops = _drops(record, rows, earlier, references, stored)
+            slow = [drop for drop in record.drops if drop.slow]
+            reference = (
+                _best(references, slow[0].category, slow[0].ratio) if slow and slow == record.drops else references[-1]
+            )
+            _add_broken(
+                evidence, found, set(stored(reference.id).error_sites), {drop.category for drop in record.drops}
+            )
+        record.accepted = accept
+        record.status = ERROR if record.floors or (record.drops and not accept) else OK
+        history.add(record, evidence)
+
+
+def _ratios(score: Score) -> Ratios:
+    return {name: getattr(score, name) for name in statistics.RATIOS}
+
+
+def _rows(alignment: Alignment, measure: str) -> dict[str, Floats]:
+    """The measure's tallies by unit: overall, and for each category."""
+    starts = unit_starts(alignment.texts, alignment.header.gold.divided)
+    parts = by_tag(alignment) if measure == "mapped" else by_category(alignment)
+    return {
+        name: statistics.unit_tallies(part, [measure], starts)[measure] for name, part in ((OVERALL, alignment), *parts)
+    }
+
+
+def _under_floors(record: Record, floors: Floors) -> list[str]:
+    names, faults = {fold(name): name for name in record.scores}, []
+    for key, floor in floors.items():
+        category, _, ratio = key.rpartition(".")
+        if fold(category) not in names:
+            raise InputError(
+                f"the floor {key} names no category; the known ones are: {', '.join(filter(None, record.scores))}"
+            )
+        if ((value := record.scores[names[fold(category)]][ratio]) or 0) < floor:
+            faults.append(
+                f"{label(names[fold(category)], ratio)} is {percent(value).text}, under the floor of {percent(floor).text}"
+            )
+    return faults
+
+
+def label(category: str, ratio: str) -> str:
+    return f"{category or 'Overall'} {'F' if ratio == 'f' else ratio}"
+
+
+def _references(earlier: list[Record]) -> list[Record]:
+    """The runs that passed, from the last one that someone accepted."""
+    anchor = max((n for n, each in enumerate(earlier) if each.accepted), default=0)
+    return [each for each in earlier[anchor:] if each.accepted or each.status == OK]
+
+
+def _best(references: list[Record], category: str, ratio: str) -> Record:
+    return max(reversed(references), key=lambda each: each.scores.get(category, {}).get(ratio) or 0)
+
+
+def _drops(
+    record: Record,
+    rows: dict[str, Floats],
+    earlier: list[Record],
+    references: list[Record],
+    stored: Callable[[int], Evidence],
+) -> list[Drop]:
+    """Each ratio is tested against the last run that passed and, to catch slow decay, against its own best."""
+
+    @cache
+    def tested(id: int, category: str) -> dict[str, float] | None:
+        old = np.zeros_like(rows[category])
+        for unit, *tally in stored(id).tallies.get(category, ()):
+            old[unit] = tally
+        # Where no unit differs there is nothing to test, and nothing to correct for.
+        return (
+            None
+            if np.allclose(old, rows[category], 0, 1e-8)
+            else statistics.paired_test(old, rows[category].round(9), drop=True)
+        )
+
+    last, tests = references[-1], []
+    for category, scores in record.scores.items():
+        for ratio, new in scores.items():
+            for reference in {each.id: each for each in (last, _best(references, category, ratio))}.values():
+                old = reference.scores.get(category, {}).get(ratio)
+                if old is not None and new is not None and (p := tested(reference.id, category)):
+                    after = next(iter(earlier[earlier.index(reference) + 1 :]), record)
+                    tests.append(
+                        Drop(category, ratio, old, new, p[ratio], reference.name, after.name, reference is not last)
+                    )
+    drops: dict[tuple[str, str], Drop] = {}
+    for drop, p in zip(tests, statistics.holm([each.p for each in tests]), strict=True):
+        if p < statistics.LEVEL and drop.new < drop.old:
+            drop.p = p
+            drops.setdefault((drop.category, drop.ratio), drop)
+    return sorted(drops.values(), key=lambda drop: (drop.slow, drop.new - drop.old))
+
+
+def _add_broken(evidence: Evidence, found: Occurrences, sites: set[int], dropped: set[str]) -> None:
+    """Those of the categories that dropped come first."""
+    broken = sorted(
+        found.errors_outside(sites), key=lambda each: all(dropped.isdisjoint(cell) for cell in found.cells(each))
+    )
+    evidence.broken_count = len(broken)
+    evidence.broken = [
+        Broken(each.kind, each.document, each.gold, each.gold_label, each.run, each.run_label, each.context)
+        for each in map(found.described, broken[:_MOST_BROKEN])
+    ]
