@@ -57,10 +57,25 @@ def _unzipped(data: bytes, path: PathLike) -> bytes:
         raise InputError(f"the gzip file is damaged: {error}", path) from None
 
 
-def decode(data: bytes) -> str:
+def _decoded(data: bytes) -> Any:
     from bs4.dammit import UnicodeDammit
 
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+
+
+def decode(data: bytes) -> str:
+    return _decoded(data).unicode_markup or ""
+
+
+def encoded_like(text: str, model: bytes) -> bytes:
+    """In the encoding of other bytes, and after their byte-order mark if they have one."""
+    found = _decoded(model)
+    try:
+        return model[: len(model) - len(found.markup)] + text.encode(found.original_encoding)
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"the file's encoding, {found.original_encoding}, has no {error.object[error.start]!r}"
+        ) from None
 
 
 def unix_lines(text: str) -> str:

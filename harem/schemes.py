@@ -94,6 +94,8 @@ class Decoder(NamedTuple):
     """The scheme that the user asks for."""
     golds: str = ""
     unit: str = "line"
+    quiet: bool = False
+    """Whether to do without anomalies."""
 
     def decode(self, numbers: Ints, tags: Sequence[str], sentences: Ints, line_of: Callable[[Ints], Ints]) -> Chunks:
         """Read `tags[n]` for each n in `numbers`. `sentences` are the tokens that begin one."""
@@ -127,7 +129,7 @@ class Decoder(NamedTuple):
             token = at[bare[tagged].argmax()]
             message = f"tags such as {tags[numbers[token]]} have no prefix and read as I-, which merges neighbours"
             anomalies.append(Anomaly("bare-tag", message, self.file, int(line_of(token[None])[0])))
-        if faulty.any():
+        if faulty.any() and not self.quiet:
             rows = np.flatnonzero(faulty)
             anomalies += self._repairs(scheme, tags, tagged[first[rows]], tagged[last[rows]], line_of(at[first[rows]]))
             if self.repair == "discard" and self.is_run:

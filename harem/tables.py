@@ -115,19 +115,23 @@ def as_latex(table: Table) -> str:
     return "\n".join([*lines, *[rf"\caption{{{latex_text(caption)}}}"] * bool(caption), r"\end{table}"])
 
 
-def spreadsheet_text(text: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running a cell as a formula."""
+def spreadsheet_text(text: str, keep_numerals: bool = False) -> str:
+    """A leading apostrophe keeps a spreadsheet from running a cell as a formula, or turning 007 into 7."""
     text = plain(text)
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@", "'")) else text
+    return (
+        "'" + text
+        if text.lstrip().startswith(("=", "+", "-", "@", "'")) or (keep_numerals and text[:1].isdigit())
+        else text
+    )
 
 
-def as_csv(table: Table, delimiter: str = ",") -> str:
+def as_csv(table: Table, delimiter: str = ",", keep_numerals: bool = False) -> str:
     import csv
     import io
 
     out = io.StringIO()
     csv.writer(out, delimiter=delimiter, lineterminator="\n").writerows(
-        [cell.value if isinstance(cell, Figure) else spreadsheet_text(cell) for cell in row]
+        [cell.value if isinstance(cell, Figure) else spreadsheet_text(cell, keep_numerals) for cell in row]
         for row in (table.columns, *table.rows)
     )
     return out.getvalue().removesuffix("\n")

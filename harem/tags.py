@@ -16,9 +16,10 @@ from harem.errors import InputError
 from harem.files import checksum
 from harem.header import Header, Source
 from harem.pipeline import judged, without_collector
-from harem.result import Result
+from harem.result import Result, Score
+from harem.tally import score_of, tallies
 from harem.schemes import Chunks, Decoder
-from harem.settings import gather
+from harem.settings import DEFAULTS, gather
 from harem.stages.align import link_extents
 from harem.stages.identify import identify
 from harem.stages.score import score
@@ -59,7 +60,22 @@ def score_tags(
         return score(judged(identify(_aligned(a, b, len(ours), options.signed())), options))
 
 
-def _aligned(gold: Chunks, run: Chunks, tokens: int, settings: dict[str, str]) -> Alignment:
+class TagScorer:
+    """For a search that scores many taggings of one gold, and needs one figure for each."""
+
+    def __init__(self, tags: Ints, names: list[str], sentences: Ints) -> None:
+        self.names, self.sentences, self.size = names, sentences, len(tags)
+        self.gold = self._decoded(tags)
+
+    def _decoded(self, tags: Ints) -> Chunks:
+        return Decoder("tags", False, quiet=True).decode(tags, self.names, self.sentences, lambda tokens: tokens)
+
+    def score(self, tags: Ints) -> Score:
+        alignment = _aligned(self.gold, self._decoded(tags), self.size, {}, ["category"])
+        return score_of(tallies(judged(identify(alignment), DEFAULTS), ["category"])["category"])
+
+
+def _aligned(gold: Chunks, run: Chunks, tokens: int, settings: dict[str, str], measures: list[str] | None = None) -> Alignment:
     """The two sides already share their tokens, so those serve as both text and words."""
 
     def entities(chunks: Chunks) -> Entities:
@@ -69,11 +85,12 @@ def _aligned(gold: Chunks, run: Chunks, tokens: int, settings: dict[str, str]) -
         return replace(plain, first=chunks.first, stop=chunks.stop, size=chunks.stop - chunks.first)
 
     ours, theirs = entities(gold), entities(run)
+    contest = load_contest("exact")
     header = Header(
         stage="align",
-        gold=Source("gold", "tags", _checksum(gold), tokenised=True),
+        gold=Source("gold", "tags", "" if measures else _checksum(gold), tokenised=True),
         run=Source("run", "tags"),
-        contest=load_contest("exact"),
+        contest=replace(contest, measures=measures or contest.measures),
         settings=settings,
     )
     texts = Texts("", ints([0, tokens + 1]), [Head("1")])

@@ -1,6 +1,7 @@
 """A contest is a data file of settings and labels."""
 
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -79,13 +80,14 @@ def load_contest(name: str) -> Contest:
 
 
 def _values(name: str) -> dict[str, object]:
-    values = read_toml(name) if name.lower().endswith(".toml") else _ours(name)
+    values = read_toml(name) if name.lower().endswith(".toml") else dict(_ours(name))
     while "extends" in values:
         base = _ours(str(values.pop("extends")))
         values = base | values
     return values
 
 
+@cache
 def _ours(name: str) -> dict[str, object]:
     name = spelled(name, sorted(path.stem for path in _FOLDER.glob("*.toml")), "contest")
     return {**tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8")), "name": name}

@@ -27,7 +27,7 @@ _TAG_NAMES = re.compile(r"tags?|labels?|ner|ne|ner_tags?|u?pos|chunk|gold|entity
 
 
 class Grid:
-    def __init__(self, text: str, file: str = "", separator: str | None = None) -> None:
+    def __init__(self, text: str, file: str = "") -> None:
         self.numbers, self.lines = numbered(text.split("\n"))
         self.counts = np.bincount(self.numbers)
         self.names: list[str] = []
@@ -40,7 +40,7 @@ class Grid:
         sample = [line for line in sample if line.strip(' \t,;"') and not line.startswith(("#", "-DOCSTART-"))] or [
             line for line in sample if line.strip()
         ]
-        self.separator = separator or _separator(sample)
+        self.separator = separator_of(sample)
         self._split = splitter(self.separator)
         rows = [self._split(line) for line in sample]
         self.width = Counter(len(row) for row in rows).most_common(1)[0][0] if rows else 0
@@ -126,11 +126,11 @@ class Grid:
             return _ROW, [" ".join(row[:surplus]), *row[surplus:]]
         return _ROW, row
 
-    def column(self, place: int) -> tuple[Ints, list[str]]:
+    def column(self, place: int, required: bool = True) -> tuple[Ints, list[str]]:
         """Each token's value in a column, as a place among the distinct values."""
         numbers, values = numbered([row[place] for row in self.rows], len(self.rows))
         numbers = numbers[self.tokens]
-        if "" in values and (empty := numbers == values.index("")).any():
+        if required and "" in values and (empty := numbers == values.index("")).any():
             raise InputError(f"column {place + 1} is empty on this line", line=int(self.line_of(empty.argmax())))
         return numbers, values
 
@@ -189,7 +189,7 @@ def splitter(separator: str) -> Callable[[str], list[str]]:
     return split
 
 
-def _separator(sample: list[str]) -> str:
+def separator_of(sample: list[str]) -> str:
     def most(separator: str) -> bool:
         return 2 * sum(separator in line.strip(" ") for line in sample) > len(sample)
 

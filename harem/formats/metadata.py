@@ -1,13 +1,10 @@
 """Genres and varieties from a file of their own: Second HAREM's XML, or a CSV."""
 
-import io
-
 from msgspec.structs import replace
 
 from harem.collection import Collection
 from harem.errors import InputError
 from harem.files import PIPE, PathLike, read_text
-from harem.names import fold
 from harem.settings import Settings
 from harem.workspace import metadata_beside
 
@@ -65,26 +62,12 @@ def _from_xml(text: str, ids: set[str]) -> Metadata:
 
 
 def _from_csv(text: str, ids: set[str]) -> Metadata:
-    import csv
+    from harem.formats.sheet import sheet_rows
 
-    for delimiter in ",;\t":
-        try:
-            rows = [
-                [cell.strip() for cell in row]
-                for row in csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-            ]
-        except csv.Error as error:
-            raise InputError(f"not a CSV file: {error}") from None
-        for number, row in enumerate(rows[:20]):
-            places = {key: n for key, names in _COLUMNS.items() for n, cell in enumerate(row) if fold(cell) in names}
-            if "id" in places and len(places) > 1:
-                known = Metadata()
-                for cells in rows[number + 1 :]:
-                    name, genres, variety = (
-                        "".join(cells[places[key] :][:1]) if key in places else "" for key in _COLUMNS
-                    )
-                    before = known.get(name, ((), ""))
-                    own = (genre.strip() for genre in genres.replace(";", "|").split("|"))
-                    known[name] = tuple(dict.fromkeys([*before[0], *filter(None, own)])), variety or before[1]
-                return {name: facts for name, facts in known.items() if name in ids}
-    raise InputError("metadata needs a header row with the columns id, and genre or variety", line=1)
+    known, spellings = Metadata(), {name.casefold(): name for name in ids}
+    for _, row in sheet_rows(text, _COLUMNS, ["id"]):
+        if name := row["id"] if row["id"] in ids else spellings.get(row["id"].casefold()):
+            genres, variety = known.get(name, ((), ""))
+            own = (genre.strip() for genre in row["genre"].replace(";", "|").split("|"))
+            known[name] = tuple(dict.fromkeys([*genres, *filter(None, own)])), row["variety"] or variety
+    return known

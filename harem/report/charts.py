@@ -167,6 +167,11 @@ class Moment(NamedTuple):
     failed: bool = False
 
 
+def _ending(name: str) -> str:
+    """Successive runs usually differ at the end of their names."""
+    return name if len(name) <= 11 else "…" + name[-10:]
+
+
 def curves(title: str, moments: Sequence[Moment], note: str = "") -> Chart:
     """Ratios from one record to the next. Marked moments are named along the axis."""
     y = Scale.around([value for each in moments for value in each.ratios.values() if value is not None], 230, 32)
@@ -214,7 +219,7 @@ def curves(title: str, moments: Sequence[Moment], note: str = "") -> Chart:
                 Text(
                     places[n],
                     y.start + 28,
-                    excerpt(moments[n].name, 11),
+                    _ending(moments[n].name),
                     "middle",
                     "ink" if moments[n].marked else "muted",
                 )

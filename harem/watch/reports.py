@@ -39,7 +39,7 @@ def _curves(series: list[Record], category: str) -> Block:
     largest = {b.id for _, b in sorted(moves(series), key=lambda pair: -size_of_move(*pair))[:6]}
     moments = [
         charts.Moment(
-            Path(each.name).stem if each.name == each.run else each.name,
+            Path(each.name).stem if each.name == each.run else each.name.partition("+")[0],
             each.scores.get(category, {}),
             each.id in largest,
             not passed(each),

@@ -1,0 +1,190 @@
+"""Commands that score word tags, audit a corpus and correct it."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from harem import summary
+from harem.cli.options import (
+    READING,
+    format_option,
+    json_option,
+    limit_option,
+    note,
+    print_json,
+    print_tables,
+    progress,
+    settings_options,
+    working,
+)
+from harem.files import PIPE, read_text, refuse_overwriting, write
+from harem.settings import gather
+from harem.wording import counted
+
+_column = click.option("--column", metavar="NAME|N", help="The tag column. [default: UPOS in CoNLL-U, else the last]")
+
+
+@click.command()
+@click.argument("gold")
+@click.argument("run")
+@_column
+@click.option("--run-column", metavar="NAME|N", help="The run's, where it is another.")
+@limit_option(20, "kinds of tokenisation difference")
+@json_option
+@format_option
+def accuracy(
+    gold: str, run: str, column: str | None, run_column: str | None, limit: int, as_json: bool, format: str
+) -> None:
+    """Score the word tags of RUN against GOLD, both column files, however each cuts its tokens."""
+    from harem.corpus.accuracy import accuracy
+    from harem.corpus.tagged import Tagged
+
+    with working("Aligning"):
+        found = accuracy(Tagged(gold, column), Tagged(run, run_column or column, only_choice=not run_column))
+    if as_json:
+        print_json(found)
+    else:
+        print_tables(found.tables(limit), format)
+        if found.anomalies:
+            note("\n".join(["", *summary.anomaly_lines(found.anomalies)]))
+
+
+@click.command()
+@click.argument("corpus")
+@click.argument("more", nargs=-1, metavar="")
+@_column
+@click.option("--folds", type=click.IntRange(2, 1000), default=10, help="[default: 10]")
+@click.option(
+    "--lexicon", multiple=True, metavar="FILE...", help="A full-form dictionary: the form first, the tag last."
+)
+@click.option("--constrain", is_flag=True, help="Hold the tagger to the dictionary's tags.")
+@click.option("--train-command", metavar="CMD", help="Trains your tagger on {train}, into {model}.")
+@click.option("--tag-command", metavar="CMD", help="Tags {input} or standard input with {model}, a token to a line.")
+@click.option(
+    "--timeout", type=click.FloatRange(0), default=3600, metavar="SECONDS", help="For each command. [default: 3600]"
+)
+@click.option("--out", metavar="DIR", help="Write the report, suspects.tsv and any proposed additions there.")
+@click.option("--history", metavar="FILE", help="Record the accuracy in a history.")
+@click.option("--target", metavar="NAME", help="Its curve in the history. [default: the corpus's name]")
+@limit_option(15, "rows of each list")
+@json_option
+@settings_options((name for name in READING if name not in ("column", "metadata")), filter=False)
+def audit(
+    corpus: str,
+    more: list[str],
+    folds: int,
+    lexicon: list[str],
+    constrain: bool,
+    train_command: str | None,
+    tag_command: str | None,
+    timeout: float,
+    out: str | None,
+    history: str | None,
+    target: str | None,
+    limit: int,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Cross-validate a tagger on CORPUS, and rank the places where the corpus is probably wrong."""
+    from harem.corpus import audit_report
+    from harem.corpus.audit import Plan, audit, suspect_table
+    from harem.corpus.external import External
+    from harem.corpus.lexicon import Lexicon
+    from harem.shell import Command
+
+    if (more or constrain) and not lexicon:
+        raise click.UsageError(
+            "--constrain needs --lexicon."
+            if constrain
+            else "One corpus at a time; a dictionary's files follow --lexicon."
+        )
+    if bool(train_command) != bool(tag_command):
+        raise click.UsageError("--train-command and --tag-command go together.")
+    dictionary = Lexicon([*lexicon, *more]) if lexicon else None
+    external = (
+        External(Command(train_command, timeout), Command(tag_command, timeout))
+        if train_command and tag_command
+        else None
+    )
+    with progress("Folds") as advance:
+        found = audit(corpus, gather(**options), Plan(folds, dictionary, constrain, external, advance))
+    if out:
+        for path in audit_report.write_audit(found, dictionary, Path(out)):
+            note(f"Wrote {path}")
+    if history:
+        from harem.watch.history import OVERALL, Evidence, Record, opened, timestamp
+
+        signature = f"audit|tagger:{tag_command or found.tagger}|folds:{folds}|column:{options['column'] or 'default'}"
+        record = Record(
+            time=timestamp(), target=target or f"audit of {found.corpus}", signature=signature, measure="accuracy"
+        )
+        record.scores = {OVERALL: {"accuracy": found.accuracy}}
+        with opened(history, create=True) as kept, kept.writing():
+            kept.add(record, Evidence())
+    if as_json:
+        print_json(found)
+        return
+    lists = [suspect_table(title, suspects, limit) for title, suspects in found.lists().items()]
+    print_tables(
+        [
+            found.accuracy_table(),
+            found.error_table(limit),
+            *lists,
+            *(found.lexicon.tables(limit) if found.lexicon else []),
+        ]
+    )
+    for line in audit_report.warnings(found):
+        note(f"\n{line}")
+
+
+@click.command()
+@click.argument("corpus")
+@click.argument("sheet", required=False, metavar="[SUSPECTS.tsv]")
+@click.option("-o", "--output", default=PIPE, metavar="FILE", help="The corrected copy. [default: standard output]")
+@_column
+@click.option("--accept-all", is_flag=True, help="Take the suggestion wherever the sheet's correction is blank.")
+@click.option("--rules", metavar="FILE", help="A sheet with the columns word, tag and new, for the whole corpus.")
+@click.option("--map", "table", metavar="FILE", help="A table from one tag set to another, in the same columns.")
+@click.option("--reverse", is_flag=True, help="Undo the table given with --map.")
+@click.option("--retokenise", metavar="FILE", help="Regroup the tokens as this file has them, one to a line.")
+def correct(
+    corpus: str,
+    sheet: str | None,
+    output: str,
+    column: str | None,
+    accept_all: bool,
+    rules: str | None,
+    table: str | None,
+    reverse: bool,
+    retokenise: str | None,
+) -> None:
+    """Write a copy of CORPUS with corrections, then rules, then a table of tags, then another tokenisation applied."""
+    from harem.corpus.correction import Copy, by_rules, corrections, read_rules
+    from harem.corpus.tagged import Tagged
+
+    if not (sheet or rules or table or retokenise) or (reverse and not table):
+        raise click.UsageError(
+            "--reverse needs --map." if reverse else "Give a sheet of suspects, --rules, --map or --retokenise."
+        )
+    refuse_overwriting(output, corpus, sheet, rules, table, retokenise)
+    source = Tagged(corpus, column)
+    changes = corrections(source, sheet, accept_all) if sheet else {}
+    tags = [changes.get(token) or source.tags[number] for token, number in enumerate(source.tag.tolist())]
+    for path, backwards in (rules, False), (table, reverse):
+        tags = by_rules(source, read_rules(path, backwards), tags) if path else tags
+    copy = Copy(source)
+    done = [f"{counted(copy.retag(tags), 'tag')} changed"]
+    if retokenise:
+        text = read_text(retokenise)
+        has_tags = "\t" in text or 2 * text.count(" ") > text.count("\n")
+        data = text if has_tags else "\n".join(line and f"{line}\t_" for line in map(str.strip, text.split("\n")))
+        done.append(
+            f"{counted(copy.regroup(Tagged(retokenise, data=data.encode()), tags, has_tags), 'group')} of tokens regrouped"
+        )
+    write(output, copy.data())
+    if sheet and not changes:
+        done.append("the sheet's column correction is blank (--accept-all takes every suggestion)")
+    if unseen := sorted(set(changes.values()) - set(source.tags)):
+        done.append(f"tags that the corpus did not have: {' '.join(unseen)}")
+    note("; ".join(done))

@@ -1,0 +1,47 @@
+"""Ranking probable annotation errors, by the tagger's margin together with the corpus's own variation."""
+
+import numpy as np
+
+from harem.arrays import Floats, Ints
+from harem.corpus.tagged import Tagged
+from harem.corpus.trigram import histories
+
+_DOUBT, _VARIATION = 0.3, 0.6
+_MARGIN = 12
+"""Margins level off here. Larger ones only say that the tag is rare, which is no sign that it is wrong."""
+
+
+def variation(corpus: Tagged, tokens: Ints, suggestion: Ints) -> Floats:
+    """How much more often the same word, in like surroundings elsewhere, has the suggested tag than its own."""
+    word, size = corpus.lowered, len(corpus.words) + 1
+    left, right = histories(word, corpus.bounds, size - 1, (-1, 1))
+    before, after, later = histories(corpus.tag, corpus.bounds, len(corpus.tags), (-1, 1, 2))
+    evidence = np.zeros(len(tokens))
+    for surroundings in (
+        (left,),
+        (right,),
+        (left, right),
+        (before, after),
+        (before, right),
+        (left, after),
+        (before, after, later),
+    ):
+        key = word.astype(np.uint64)
+        for column in surroundings:
+            key = (key + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15) ^ column.astype(np.uint64)
+        key = key * np.uint64(0x9E3779B97F4A7C15)
+        everywhere = np.sort(key + corpus.tag.astype(np.uint64))
+        suggested, own = (
+            np.searchsorted(everywhere, wanted, "right") - np.searchsorted(everywhere, wanted)
+            for wanted in (key[tokens] + tag.astype(np.uint64) for tag in (suggestion, corpus.tag[tokens]))
+        )
+        evidence += np.log((suggested + _DOUBT) / (own - 1 + _DOUBT))
+    return evidence
+
+
+def ranked(corpus: Tagged, suggestion: Ints, margin: Floats) -> tuple[Ints, Floats]:
+    """The tokens that the tagger would change, the most suspect first, and their scores."""
+    tokens = np.flatnonzero(suggestion != corpus.tag)
+    score = _MARGIN * np.tanh(margin[tokens] / _MARGIN) + _VARIATION * variation(corpus, tokens, suggestion[tokens])
+    order = np.argsort(-score, kind="stable")[: np.count_nonzero(score > 0)]
+    return tokens[order], score[order]
