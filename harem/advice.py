@@ -24,7 +24,8 @@ def advice_on(alignment: Alignment) -> list[str]:
     kinds = Counter(anomaly.kind for anomaly in alignment.anomalies)
     if kinds["salvaged-answer"] or kinds["lost-answer"]:
         advice.append(
-            f"Broken answers: {kinds['salvaged-answer']:,} salvaged, and {kinds['lost-answer']:,} lost and counted as all missing."
+            f"Broken answers: {kinds['salvaged-answer']:,} salvaged, and {kinds['lost-answer']:,} lost and "
+            "counted as all missing."
         )
     if header.rules.mapping and header.rules.mapping.compares:
         return advice

@@ -69,7 +69,20 @@ def spread(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
 
 def holders(starts: Ints, places: Any) -> Ints:
     """For each place, the last of the ordered `starts` at or before it."""
-    return np.asarray(np.searchsorted(starts, places, "right") - 1)
+    return np.searchsorted(starts, places, "right") - 1
+
+
+def chained(hashes: Ints, values: Ints) -> Ints:
+    """The hashes of sequences that have each grown by one value."""
+    hashes = hashes.astype(np.uint64)
+    return ((hashes ^ (hashes >> np.uint64(29))) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15) + values.astype(
+        np.uint64
+    )
+
+
+def frequencies(everywhere: Ints, wanted: Ints) -> Ints:
+    """How often each wanted value occurs among some values that are in order."""
+    return np.searchsorted(everywhere, wanted, "right") - np.searchsorted(everywhere, wanted)
 
 
 def ordered(values: Ints) -> bool:

@@ -225,7 +225,18 @@ class Collection(Struct):
     def documents(self) -> list[Document]:
         texts, entities = self.texts, self.entities
         documents = [
-            Document(head.id if self.source.named else "", text, [], [], [], *astuple(head)[1:5], self.source.contest)
+            Document(
+                head.id if self.source.named else "",
+                text,
+                [],
+                [],
+                [],
+                head.genres,
+                head.variety,
+                head.line,
+                head.file,
+                self.source.contest,
+            )
             for head, text in zip(texts.heads, texts.each(), strict=True)
         ]
         bounds = texts.bounds.tolist()

@@ -79,7 +79,8 @@ def report(
     right = sum(a == b for ours, theirs in zip(gold, run, strict=True) for a, b in zip(ours, theirs, strict=True))
     line = "precision: {:6.2f}%; recall: {:6.2f}%; FB1: {:6.2f}"
     return [
-        f"processed {tokens} tokens with {whole.gold_total:.0f} phrases; found: {whole.run_total:.0f} phrases; correct: {whole.run_score:.0f}.",
+        f"processed {tokens} tokens with {whole.gold_total:.0f} phrases; found: {whole.run_total:.0f} "
+        f"phrases; correct: {whole.run_score:.0f}.",
         f"accuracy: {100 * right / tokens:6.2f}%; " + line.format(*figures(whole)),
         *(f"{name:>17}: {line.format(*figures(score))}  {score.run_total:.0f}" for name, score in rows),
     ]

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import msgspec
+
 from harem import limits
 from harem.errors import InputError
 
@@ -95,6 +97,10 @@ def read_toml(path: PathLike) -> dict[str, Any]:
         raise InputError(f"not valid TOML: {cause}", path, int(place[1]) if place else 0) from None
     except RecursionError:
         raise InputError("not valid TOML: it is nested too deeply", path) from None
+
+
+def toml_string(text: str) -> str:
+    return msgspec.json.encode(text).decode().replace("\x7f", "\\u007f")
 
 
 def files_in(folder: PathLike) -> Iterator[Path]:

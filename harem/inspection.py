@@ -78,7 +78,10 @@ class Inspection:
         kinds = RelationRow if only_relations else LinkRow | LoneRow | MatchRow | RelationRow
         rows = [row for row in self.rows if isinstance(row, kinds) and self._wanted(row)]
         header = self.header
-        yield f"harem-{header.stage}: {header.run.name} against {header.gold.name}, {counted(len(self.documents), 'document')}"
+        yield (
+            f"harem-{header.stage}: {header.run.name} against {header.gold.name}, "
+            f"{counted(len(self.documents), 'document')}"
+        )
         yield from [header.signature()] if header.scenario else []
         for row in rows[: limit or None]:
             yield ""

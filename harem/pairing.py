@@ -32,7 +32,7 @@ class Rivals:
         width = int(self.alt.max(initial=0)) + 1
         found, place = distinct(self.run * width + self.alt, self.size * width)
         best = maxima(place, own, len(found))
-        return np.asarray(own + (sums(found // width, best, self.size)[self.run] - best[place]))
+        return own + (sums(found // width, best, self.size)[self.run] - best[place])
 
     def pair_off(self, gain: Floats) -> Bools:
         """Choose among the links so that no entity has two in any one choice of readings."""

@@ -48,7 +48,7 @@ def _through(stages: list[str], data: Any, settings: Settings, steps: list[Any] 
         data = apply(stage, data, settings)
         if steps is not None:
             steps.append(data)
-    return data  # type: ignore[no-any-return]
+    return data
 
 
 @contextmanager

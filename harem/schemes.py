@@ -50,7 +50,7 @@ def split_tag(tag: str) -> tuple[str, str]:
     return "", tag
 
 
-def _well_formed(scheme: str, first: int, last: int, single: bool, after_same: bool, before_same: bool) -> bool:
+def _well_formed(scheme: str, first: int, last: int, single: int, after_same: int, before_same: int) -> object:
     match scheme:
         case "IO":
             return first == last == _I
@@ -141,7 +141,8 @@ class Decoder(NamedTuple):
         fate = "dropped" if self.repair == "discard" and self.is_run else "kept"
         pairs, places = np.unique(first * len(tags) + last, return_inverse=True)
         faults = [
-            f"an entity that opens with {tags[pair // len(tags)]} and ends with {tags[pair % len(tags)]} is ill-formed in {scheme}"
+            f"an entity that opens with {tags[pair // len(tags)]} and ends with {tags[pair % len(tags)]} is "
+            f"ill-formed in {scheme}"
             for pair in pairs.tolist()
         ]
         if self.repair == "refuse":

@@ -144,8 +144,9 @@ def rows_of(data: Extraction | Alignment) -> list[Row]:
     else:
         body = _aligned_rows(data)
     groups: dict[str, list[Row]] = {"": [], **{row.document: [row] for row in documents}}
-    for row in *body, *(AnomalyRow(*msgspec.structs.astuple(anomaly)) for anomaly in data.anomalies):
-        groups.get(row.document, groups[""]).append(row)
+    body += [AnomalyRow(*msgspec.structs.astuple(anomaly)) for anomaly in data.anomalies]
+    for each in body:
+        groups.get(each.document, groups[""]).append(each)
     return [row for group in groups.values() for row in group]
 
 

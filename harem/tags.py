@@ -17,12 +17,12 @@ from harem.files import checksum
 from harem.header import Header, Source
 from harem.pipeline import judged, without_collector
 from harem.result import Result, Score
-from harem.tally import score_of, tallies
 from harem.schemes import Chunks, Decoder
 from harem.settings import DEFAULTS, gather
 from harem.stages.align import link_extents
 from harem.stages.identify import identify
 from harem.stages.score import score
+from harem.tally import score_of, tallies
 
 _SETTINGS = ("categories", "inventory", "mapping", "partial", "relative", "repair", "scheme")
 
@@ -75,7 +75,9 @@ class TagScorer:
         return score_of(tallies(judged(identify(alignment), DEFAULTS), ["category"])["category"])
 
 
-def _aligned(gold: Chunks, run: Chunks, tokens: int, settings: dict[str, str], measures: list[str] | None = None) -> Alignment:
+def _aligned(
+    gold: Chunks, run: Chunks, tokens: int, settings: dict[str, str], measures: list[str] | None = None
+) -> Alignment:
     """The two sides already share their tokens, so those serve as both text and words."""
 
     def entities(chunks: Chunks) -> Entities:
@@ -134,7 +136,8 @@ def _check_lengths(gold: Ints, run: Ints) -> None:
     if len(gold) != len(run):
         lacking = "run" if len(run) < len(gold) else "gold"
         raise InputError(
-            f"the {lacking} lacks sentence {shared + 1} (index {shared}): the gold has {len(gold)} and the run {len(run)}"
+            f"the {lacking} lacks sentence {shared + 1} (index {shared}): the gold has {len(gold)} and the "
+            f"run {len(run)}"
         )
 
 

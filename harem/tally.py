@@ -50,7 +50,7 @@ class _Task:
     @cached_property
     def active(self) -> Bools:
         """The links that count."""
-        return np.asarray((self.links.weight > 0) & (self.link_share > 0))
+        return (self.links.weight > 0) & (self.link_share > 0)
 
     def touched(self, links: Bools) -> tuple[Bools, Bools]:
         """The gold and the run entities that are in some of these links."""
@@ -61,13 +61,13 @@ class _Task:
         """Sum, in each unit, a value for each entity of a side, times its share."""
         share = getattr(self, f"{side}_share")
         if self.units is None:
-            return np.einsum("i,i->", share, values)[None]  # type: ignore[no-any-return]
+            return np.einsum("i,i->", share, values)[None]
         return sums(getattr(self.units, side), share * values, self.units.size)
 
     def add_links(self, side: str, values: Floats) -> Floats:
         """The same for links, each in the unit of its entity on that side."""
         if self.units is None:
-            return np.einsum("i,i->", self.link_share, values)[None]  # type: ignore[no-any-return]
+            return np.einsum("i,i->", self.link_share, values)[None]
         return sums(getattr(self.units, side)[getattr(self.links, side)], self.link_share * values, self.units.size)
 
     def worth(self, measure: str) -> tuple[Floats, Floats]:

@@ -1,4 +1,4 @@
-"""The units of a gold: its documents or, if it has none, its sentences. Taggers get them, and statistics resample them."""
+"""The units of a gold: its documents or, if it has none, its sentences."""
 
 import numpy as np
 
@@ -20,7 +20,7 @@ def token_starts(texts: Texts, tokenised: bool) -> Ints:
         return np.append(0, np.flatnonzero((codes == ord(" ")) | (codes == ord("\n")) | (codes == ord(END)))[:-1] + 1)
     letters = Characters(texts.text)
     starts = letters.places[letters.token_starts(ints())[:-1]]
-    return np.asarray(starts[codes[starts] != ord(END)])
+    return starts[codes[starts] != ord(END)]
 
 
 def unit_starts(texts: Texts, divided: bool) -> Ints:

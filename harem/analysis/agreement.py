@@ -123,7 +123,8 @@ def agreement(a: Input, b: Input, settings: Settings) -> Agreement:
         lone > 0 and first.source.divided and second.source.divided
     )
     return Agreement(
-        *(each.source.name for each in given),  # type: ignore[arg-type]
+        given[0].source.name,
+        given[1].source.name,
         len(alignment.texts.heads),
         concord(counts["agreed"].total(), *(side.total() for side in sides)),
         {

@@ -82,7 +82,10 @@ class Comparison(Struct):
             for each in self.ranking
         ]
         title = f"Ranking by {self.measure} F" + f", scenario {self.scenario}" * bool(self.scenario)
-        note = f"Runs that share a letter do not differ significantly (Holm-corrected p ≥ {statistics.LEVEL}, over {self.units})."
+        note = (
+            f"Runs that share a letter do not differ significantly (Holm-corrected p ≥ {statistics.LEVEL}, over "
+            f"{self.units})."
+        )
         return Table(
             title, ("Rank", "Run", *summary.RATIOS, "95% interval", "Group", *["Entered"] * entered), rows, note
         )
@@ -165,7 +168,7 @@ def campaign(
         raise InputError("there is no run to compare")
     golds: dict[Settings, Collection] = {}
     alignments: dict[tuple[Settings, str], Alignment] = {}
-    comparisons = []
+    comparisons: list[Comparison] = []
     with without_collector():
         for name, settings in scenarios.items():
             early, scored = settings.early(), []

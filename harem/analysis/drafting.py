@@ -1,10 +1,10 @@
 """A first label mapping, drafted from the links."""
 
-import json
 from collections import Counter
 
 from harem.alignment import Alignment
 from harem.arrays import last_in_group
+from harem.files import toml_string as quoted
 from harem.model import categories_of
 from harem.names import fold
 
@@ -25,9 +25,6 @@ def draft_mapping(alignment: Alignment) -> str:
                 edges[theirs, ours, "open_left"] += gold.first[g] != run.first[r]
                 edges[theirs, ours, "open_right"] += gold.stop[g] != run.stop[r]
     known = {fold(name) for labels in gold.labels for name in categories_of(labels)}
-
-    def quoted(name: str) -> str:
-        return json.dumps(name, ensure_ascii=False).replace("\x7f", "\\u007f")
 
     renames, aliases, strangers = [], [], []
     for name, total in totals.most_common():

@@ -225,14 +225,14 @@ class Occurrences:
 
     @cached_property
     def _bounds(self) -> list[int]:
-        return self.texts.bounds.tolist()  # type: ignore[no-any-return]
+        return self.texts.bounds.tolist()
 
     def errors(self) -> list[Occurrence]:
         return [each for each in self.all if each.kind != "right"]
 
     def most_frequent(self, limit: int = 0, among: Iterable[Occurrence] | None = None) -> Table:
         counts = Counter((each.kind, *self.surface(each)) for each in (self.errors() if among is None else among))
-        rows = [[amount(count), *key] for key, count in counts.most_common(limit or None)]
+        rows: list[list[Cell]] = [[amount(count), *key] for key, count in counts.most_common(limit or None)]
         return Table("Most frequent errors", ("Count", "Class", "Gold", "Gold label", "Run", "Run label"), rows)
 
     def listed(self, chosen: Sequence[Occurrence], limit: int = 0, title: str = "") -> Table:
@@ -247,7 +247,7 @@ class Occurrences:
                     start, end = self._spans[side][row]
                     document = bisect_right(self._bounds, start) - 1
                     context, base = Context.of(self.texts.text, start, end), self._bounds[document]
-                    place = [
+                    place: list[Cell] = [
                         self.texts.heads[document].id,
                         *map(amount, (int(entities.line[row]), start - base, end - base)),
                     ]
@@ -284,7 +284,7 @@ class Occurrences:
             np.where(self.gold.alt == NO_ALT, edge, alts[:, n])
             for n, edge in enumerate((self.gold.start, self.gold.end))
         )
-        return ((start << 20) + (end - start) % (1 << 20)).tolist()  # type: ignore[no-any-return]
+        return ((start << 20) + (end - start) % (1 << 20)).tolist()
 
     def error_sites(self) -> set[int]:
         return {site for each in self.errors() for site in self.sites(each)}

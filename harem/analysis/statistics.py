@@ -1,4 +1,4 @@
-"""Intervals and significance, from the tallies of the gold's units. Seeded, so the same input gives the same figures."""
+"""Intervals and significance, from the tallies of the gold's units. Seeded, so figures can be repeated."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -53,7 +53,7 @@ def _draws(units: int, paired: bool, seed: int) -> Floats:
 def _trials(rows: Floats, paired: bool, seed: int) -> Floats:
     """The rows summed under each trial's draw. Equal rows are drawn together, so many units cost little."""
     if len(rows) <= _FEW_UNITS:
-        return np.asarray(_draws(len(rows), paired, seed) @ rows)
+        return _draws(len(rows), paired, seed) @ rows
     kinds, counts = np.unique(rows, axis=0, return_counts=True)
     random, trials = np.random.default_rng(seed), SHUFFLES if paired else RESAMPLES
     batches = np.array_split(np.arange(trials), min(1 + trials * len(kinds) // _CELLS, trials))
@@ -123,7 +123,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
     order = np.argsort(p_values, kind="stable")
     corrected = np.empty(len(order))
     corrected[order] = np.minimum(np.maximum.accumulate(np.array(p_values)[order] * np.arange(len(order), 0, -1)), 1)
-    return corrected.tolist()  # type: ignore[no-any-return]
+    return corrected.tolist()
 
 
 def show_p(p: float) -> str:

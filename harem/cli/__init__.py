@@ -122,7 +122,7 @@ def run(arguments: list[str], program: str = "harem") -> int:
 def _discard_output() -> None:
     """Python would try to flush it again on the way out, and complain."""
     if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
 def main() -> None:

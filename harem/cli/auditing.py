@@ -179,9 +179,8 @@ def correct(
         text = read_text(retokenise)
         has_tags = "\t" in text or 2 * text.count(" ") > text.count("\n")
         data = text if has_tags else "\n".join(line and f"{line}\t_" for line in map(str.strip, text.split("\n")))
-        done.append(
-            f"{counted(copy.regroup(Tagged(retokenise, data=data.encode()), tags, has_tags), 'group')} of tokens regrouped"
-        )
+        groups = copy.regroup(Tagged(retokenise, data=data.encode()), tags, has_tags)
+        done.append(f"{counted(groups, 'group')} of tokens regrouped")
     write(output, copy.data())
     if sheet and not changes:
         done.append("the sheet's column correction is blank (--accept-all takes every suggestion)")

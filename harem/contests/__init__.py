@@ -20,14 +20,14 @@ class Rules(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     pass
 
 
-class TimeRules(Rules):
+class TimeRules(Rules, frozen=True):
     category: str
     points: dict[str, tuple[int, int]]
     """For each attribute, its points as a numerator and a denominator."""
     modes: dict[str, list[str]]
 
 
-class RelationRules(Rules):
+class RelationRules(Rules, frozen=True):
     symmetric: list[str] = []
     inverses: list[tuple[str, str]] = []
     identity: str = ""
@@ -44,7 +44,7 @@ class RelationRules(Rules):
         return type if type in self.basic or not self.other else self.other
 
 
-class Contest(Rules):
+class Contest(Rules, frozen=True):
     name: str
     measures: list[str]
     lead: str

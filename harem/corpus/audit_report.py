@@ -31,7 +31,8 @@ def _listing(title: str, suspects: list[Suspect]) -> Listing:
 def warnings(audit: Audit) -> list[str]:
     foreign = audit.lexicon.foreign_tags if audit.lexicon else []
     return [
-        f"No entry of the dictionary has these tags of the corpus: {' '.join(foreign)}. If the tag sets differ, harem correct --map reconciles them."
+        f"No entry of the dictionary has these tags of the corpus: {' '.join(foreign)}. If the tag sets "
+        "differ, harem correct --map reconciles them."
     ] * bool(foreign)
 
 

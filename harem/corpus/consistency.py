@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from harem.arrays import Ints, holders, marked, offsets, spread
+from harem.arrays import Ints, chained, holders, marked, offsets, spread
 from harem.collection import Collection
 from harem.model import categories_of
 from harem.text.characters import Characters, Tokens
@@ -78,7 +78,7 @@ def _repeats(ids: Ints, first: Ints, stop: Ints, free: Ints) -> list[tuple[int, 
     found, hashes, clear = [], np.zeros(len(ids), np.uint64), offsets(free)
     for length in range(1, min(_LONGEST, len(ids)) + 1):
         size = len(ids) - length + 1
-        hashes = hashes[:size] * np.uint64(0x9E3779B97F4A7C15) + ids[length - 1 :].astype(np.uint64)
+        hashes = chained(hashes[:size], ids[length - 1 :])
         starts = np.flatnonzero(clear[length:] - clear[:size] == length)
         found += [
             (a, a + length) for a in starts[np.isin(hashes[starts], hashes[first[stop - first == length]])].tolist()

@@ -148,7 +148,8 @@ class Copy:
         corpus, groups = self.corpus, grouped(self.corpus, other)
         if corpus.grid.indexed:
             raise InputError(
-                "its tokens are numbered, and regrouping would break the references to them; cut out the word and tag columns first",
+                "its tokens are numbered, and regrouping would break the references to them; cut out the "
+                "word and tag columns first",
                 corpus.path,
             )
         sizes = np.diff(groups.gold_bounds), np.diff(groups.run_bounds)
@@ -173,7 +174,7 @@ class Copy:
 
 
 def _regrouped_tags(old: list[str], offered: list[str]) -> list[str]:
-    """Entity tags keep their entity. Word tags keep a tag that all share, or take the other tool's, or are joined by +."""
+    """Entity tags keep their entity. Words keep a shared tag, take the other tool's, or join theirs with +."""
     parts = [split_tag(tag) for tag in old]
     if entity := next((part for part in parts if part[0]), None):
         opens, closes = entity[0] in "BSU", parts[-1][0] in ("E", "L", "S", "U")

@@ -31,7 +31,8 @@ class External(NamedTuple):
             raise CommandFailed(str(error)) from None
         if len(output) != len(testing):
             raise CommandFailed(
-                f"in fold {fold} the tagger returned {len(output):,} tokens for {len(testing):,}; it must keep them, one to a line"
+                f"in fold {fold} the tagger returned {len(output):,} tokens for {len(testing):,}; it must "
+                "keep them, one to a line"
             )
         return [output.tags[number] for number in output.tag.tolist()]
 

@@ -57,7 +57,7 @@ class Lexicon:
     def __init__(self, paths: Sequence[PathLike]) -> None:
         self.entries: dict[str, dict[str, None]] = {}
         self.width = 2
-        for path in (file for path in paths for file in (files_in(path) if os.path.isdir(path) else [path])):
+        for path in (file for each in paths for file in (files_in(each) if os.path.isdir(each) else [each])):
             lines = [
                 (number, line) for number, line in enumerate(read_text(path).split("\n"), 1) if line.strip(" \t,;")
             ]

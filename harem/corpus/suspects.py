@@ -1,8 +1,10 @@
 """Ranking probable annotation errors, by the tagger's margin together with the corpus's own variation."""
 
+from functools import reduce
+
 import numpy as np
 
-from harem.arrays import Floats, Ints
+from harem.arrays import Floats, Ints, chained, frequencies
 from harem.corpus.tagged import Tagged
 from harem.corpus.trigram import histories
 
@@ -26,14 +28,10 @@ def variation(corpus: Tagged, tokens: Ints, suggestion: Ints) -> Floats:
         (left, after),
         (before, after, later),
     ):
-        key = word.astype(np.uint64)
-        for column in surroundings:
-            key = (key + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15) ^ column.astype(np.uint64)
-        key = key * np.uint64(0x9E3779B97F4A7C15)
-        everywhere = np.sort(key + corpus.tag.astype(np.uint64))
+        key = reduce(chained, surroundings, word)
+        everywhere = np.sort(chained(key, corpus.tag))
         suggested, own = (
-            np.searchsorted(everywhere, wanted, "right") - np.searchsorted(everywhere, wanted)
-            for wanted in (key[tokens] + tag.astype(np.uint64) for tag in (suggestion, corpus.tag[tokens]))
+            frequencies(everywhere, chained(key[tokens], tag)) for tag in (suggestion, corpus.tag[tokens])
         )
         evidence += np.log((suggested + _DOUBT) / (own - 1 + _DOUBT))
     return evidence

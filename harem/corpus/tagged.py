@@ -23,9 +23,17 @@ class Tagged:
     """`word`, `tag` and `line` have a value for each token; the first two are places in `words` and `tags`."""
 
     def __init__(
-        self, path: PathLike, column: str | None = None, data: bytes | None = None, only_choice: bool = False
+        self,
+        path: PathLike,
+        column: str | None = None,
+        data: bytes | None = None,
+        only_choice: bool = False,
+        after_token: bool = False,
     ) -> None:
-        """With `only_choice`, a file of two columns needs no `column`, and ignores one meant for another file."""
+        """The column is by default UPOS, or else the last or, with `after_token`, the one after the token.
+
+        With `only_choice`, a file of two columns ignores a `column` that was meant for another file.
+        """
         self.path, self.name = path, "stdin" if path == PIPE else Path(path).name
         self.data = read_bytes(path) if data is None else data
         text = unix_lines(decode(self.data))
@@ -33,8 +41,9 @@ class Tagged:
             if "\0" in text or recognise(text, DEFAULTS) not in ("columns", ""):
                 raise InputError("this is not a column file; harem convert can make one", line=1)
             self.grid = Grid(text, self.name)
+            usual = min(self.grid.token_column + 1, self.grid.width - 1) if after_token else self.grid.width - 1
             column = None if only_choice and self.grid.width == 2 else column
-            self.place = self.place_of(column, self.grid.place_of("UPOS") or self.grid.width - 1)
+            self.place = self.place_of(column, self.grid.place_of("UPOS") or usual)
             self.tag, self.tags = self.column(self.place)
         except InputError as error:
             raise InputError(error.cause, path, error.line) from None
@@ -73,7 +82,7 @@ class Tagged:
     @cached_property
     def lowered(self) -> Ints:
         """Each token's word, in any case."""
-        return np.asarray(numbered(word.lower() for word in self.words)[0][self.word])
+        return numbered(word.lower() for word in self.words)[0][self.word]
 
     def fold_of_tokens(self, folds: int) -> Ints:
         """Sentences are dealt out in turn."""

@@ -1,4 +1,4 @@
-"""A trigram tagger that guesses unknown words from their spelling. It tags all sentences at once, a position at a time."""
+"""A trigram tagger that guesses unknown words from their spelling."""
 
 from collections.abc import Sequence
 
@@ -68,7 +68,7 @@ class Trigram:
             np.append(a * size + b, b[last] * size + tag[last]), size * size, np.append(tag, last * 0 + tags), size
         )
         counts = counts.reshape(size, size, size)
-        chance = _smoothed(counts.sum((0, 1)), np.float32(1 / size), 1)
+        chance = _smoothed(counts.sum((0, 1)), np.full(size, 1 / size), 1)
         self._prior = chance[:tags] / chance[:tags].sum()
         for order in counts.sum(0), counts:
             chance = _smoothed(order, chance, 1 + 4 * np.count_nonzero(order, -1, keepdims=True).astype(np.float32))
@@ -108,14 +108,15 @@ class Trigram:
             self._viterbi(bounds[batch], sizes[batch], place, candidates, scores, best)
         if given is None:
             return best, emission[:0]
-        # A wrong neighbour makes a right tag look bad, so a tag must lose beside the corpus's neighbours and beside ours.
+        # A wrong neighbour makes a right tag look bad, so a tag must lose beside the corpus's neighbours and beside
+        # ours.
         fits = [self._fit(each, bounds) + emission[place] for each in (given, best)]
         return best, np.minimum(*(fit - np.take_along_axis(fit, given[:, None], 1) for fit in fits))
 
     def _fit(self, tag: Ints, bounds: Ints) -> Floats:
         a, b, c, d = histories(tag, bounds, self.tags, (-2, -1, 1, 2))
         table, tags = self.transition, self.tags
-        return np.asarray(table[a, b, :tags] + table[b, :tags, c] + table[:tags, c, d].T * (c != tags)[:, None])
+        return table[a, b, :tags] + table[b, :tags, c] + table[:tags, c, d].T * (c != tags)[:, None]
 
     def _viterbi(self, starts: Ints, sizes: Ints, place: Ints, candidates: Ints, scores: Floats, best: Ints) -> None:
         """For sentences in order of length, the longest first."""

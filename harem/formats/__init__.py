@@ -102,7 +102,8 @@ def read_data(data: bytes, request: Request) -> Collection:
         if not name:
             known = ", ".join([*_MODULES, *_plugins()])
             raise InputError(
-                f"no annotation in a known format; if it has some, name the format with --{request.role}-format: {known}",
+                "no annotation in a known format; if it has some, name the format with "
+                f"--{request.role}-format: {known}",
                 line=1,
             )
         collection = _reader(name)(text, request)

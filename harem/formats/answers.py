@@ -117,8 +117,8 @@ def _repeats(body: str, text: str) -> bool:
 
 
 def _tagged(body: str, text: str, settings: Settings) -> tuple[Document, str] | None:
-    if settings.markup and (document := by_pattern(body, settings.markup)).entities:
-        return document, ""
+    if settings.markup and (marked := by_pattern(body, settings.markup)).entities:
+        return marked, ""
     if "<" not in body:
         return None
     dialect = dialect_of(body, settings)

@@ -36,7 +36,7 @@ def read_folder(folder: Path, files: list[Path], request: Request) -> Collection
         {stem(name): name for name in names if name.lower().endswith(end)} for end in (".txt", ".ann")
     )
     golds = request.gold_texts()
-    documents, anomalies = [], list[Anomaly]()
+    documents, anomalies = list[Document](), list[Anomaly]()
     for id in sorted({*texts, *annotations}):
         if id not in annotations:
             if id.lower() in ("readme", "license", "licence"):

@@ -58,11 +58,11 @@ class Grid:
 
     def _find_header(self, rows: list[list[str]], sample: list[str]) -> str:
         first = rows[0]
-        if any(fold(name) in _TOKEN_NAMES for name in first) and any(_TAG_NAMES.fullmatch(name) for name in first[1:]):
-            # A first token such as `Word`, tagged `POS`, is told from a header by its tag recurring.
-            if not any(row[-1] == first[-1] and row != first for row in rows):
-                self.names = first
-                return next(line for line in sample if self._split(line) == first)
+        named = any(fold(name) in _TOKEN_NAMES for name in first) and any(map(_TAG_NAMES.fullmatch, first[1:]))
+        # A first token such as `Word`, tagged `POS`, is told from a header by its tag recurring.
+        if named and not any(row[-1] == first[-1] and row != first for row in rows):
+            self.names = first
+            return next(line for line in sample if self._split(line) == first)
         return ""
 
     def _classify(self, file: str) -> None:

@@ -217,7 +217,7 @@ def _document(record: Record, line: int, keys: dict[str, tuple[str, ...]], golds
 
 def entities_of(items: list[Any], text: str, keys: dict[str, tuple[str, ...]], line: int = 0) -> list[Entity]:
     """Entities from objects with offsets, or from `[start, end, label]`."""
-    entities, quoted = [], []
+    entities, quoted = list[Entity](), list[str | None]()
     for item in items:
         if isinstance(item, list | tuple) and len(item) >= 3:
             item = {"start": item[0], "end": item[1], "label": item[2]}
@@ -259,11 +259,12 @@ def _continues(entity: Entity, before: list[Entity], text: str, word: str) -> bo
     if not entity.labels or not (tag := _PREFIXED.fullmatch(entity.labels[0][0])):
         return False
     entity.labels = ((tag[2],),)
-    last = before[-1] if before else None
-    if last and not text[last.end : entity.start].strip():
-        if (tag[1] in "IEL" and last.labels == entity.labels) or (word.startswith("##") and last.end == entity.start):
-            last.end = entity.end
-            return True
+    if not before or text[before[-1].end : entity.start].strip():
+        return False
+    last = before[-1]
+    if (tag[1] in "IEL" and last.labels == entity.labels) or (word.startswith("##") and last.end == entity.start):
+        last.end = entity.end
+        return True
     return False
 
 

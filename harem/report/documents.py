@@ -13,7 +13,10 @@ from harem.wording import counted, excerpt
 
 _PAGE = 12_000
 _MOST_CHARACTERS, _MOST_PAGES = 1_200_000, 2000
-_KEY = "✓ marks an entity that the run has right. Anywhere else, gold and run are stacked, with each reading of an ALT on a line. Struck text is omitted from scoring."
+_KEY = (
+    "✓ marks an entity that the run has right. Anywhere else, gold and run are stacked, with each reading of an "
+    "ALT on a line. Struck text is omitted from scoring."
+)
 
 
 class Viewer:

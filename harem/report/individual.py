@@ -99,7 +99,10 @@ def _breakdown(result: Result, key: str) -> list[Block]:
 
 
 def _errors(found: Occurrences) -> list[Block]:
-    note = "Each entity is in one cell: the extra parts of a split count as spurious, and those of a merge as missing. Shading is the share of the row. In a browser, a cell opens its occurrences."
+    note = (
+        "Each entity is in one cell: the extra parts of a split count as spurious, and those of a merge as "
+        "missing. Shading is the share of the row. In a browser, a cell opens its occurrences."
+    )
     matrix = Matrix("Confusion matrix of categories", found.confusion().within(_MATRIX), note, "occurrences")
     return [found.class_table(), matrix, *([found.most_frequent(20)] if found.errors() else [])]
 

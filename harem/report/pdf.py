@@ -265,7 +265,7 @@ class _Drawn(platypus.Flowable):
             canvas.setStrokeColor(_COLOURS[shape.role])
             if isinstance(shape, drawing.Text):
                 put = {"start": canvas.drawString, "middle": canvas.drawCentredString, "end": canvas.drawRightString}
-                put[shape.anchor](shape.x, height - shape.y, _printable(shape.text))  # type: ignore[operator]
+                put[shape.anchor](shape.x, height - shape.y, _printable(shape.text))
             elif isinstance(shape, drawing.Dot):
                 canvas.circle(shape.x, height - shape.y, shape.radius, stroke=0, fill=1)
             else:

@@ -29,7 +29,7 @@ def time_section(alignment: Alignment, result: Result) -> Section:
                 else "wrong"
             )
             faults.append((int(links.gold[row]), int(links.run[row]), name, verdict))
-    rows = [
+    rows: list[list[str | Context]] = [
         [
             texts.heads[texts.document_at(gold.start[g])].id,
             name,

@@ -174,7 +174,7 @@ def link_extents(gold: Entities, run: Entities) -> Links:
 def _inside(entities: Entities, regions: Ints) -> Bools:
     regions = regions[np.argsort(regions[:, 0], kind="stable")]
     reach = np.append(np.maximum.accumulate(regions[:, 1]), -1)
-    return np.asarray(entities.end <= reach[holders(regions[:, 0], entities.start)])
+    return entities.end <= reach[holders(regions[:, 0], entities.start)]
 
 
 def _merged(entities: Entities, *also_equal: Ints) -> Entities:

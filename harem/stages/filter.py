@@ -1,5 +1,7 @@
 """Rename and check labels, apply a scenario, then prune links."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -9,7 +11,7 @@ from harem.collection import Entities
 from harem.inventory import Tree, cut_to_tree
 from harem.labels import Speller, per_pair, relabelled, renamer
 from harem.mapping import Mapping, read_mapping
-from harem.model import NO_ALT, Anomaly, Labels, categories_of
+from harem.model import NO_ALT, Anomaly, Label, Labels, categories_of
 from harem.names import fold
 from harem.pairing import Rivals
 from harem.scenario import TOTAL
@@ -42,7 +44,7 @@ def checked(entities: Entities, speller: Speller) -> Entities:
     return relabelled(entities, "label", "scored", lambda labels: _distinct(map(speller.known_part, labels)))
 
 
-def _distinct(labels: "map[tuple[str, ...]]") -> Labels:
+def _distinct(labels: Iterable[Label]) -> Labels:
     return tuple(dict.fromkeys(label for label in labels if label))
 
 

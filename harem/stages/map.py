@@ -82,7 +82,7 @@ class _Side:
 
     def named(self, names: Iterable[str]) -> Bools:
         wanted = {fold(name) for name in names}
-        return np.asarray(per_value(lambda own: bool(own & wanted), self.names, self.entities.label))
+        return per_value(lambda own: bool(own & wanted), self.names, self.entities.label)
 
     def rows(self, name: str) -> Ints:
         if fold(name) not in self._rows:
@@ -142,8 +142,8 @@ def _equal(alignment: Alignment, gold: _Side, run: _Side) -> _Candidates:
     links = alignment.links
     rows = np.flatnonzero((links.verdict == CORRECT) & gold.compared[links.gold] & run.compared[links.run])
     g, r = links.gold[rows], links.run[rows]
-    written = (replace(side.entities, scored=side.entities.label) for side in (gold, run))
-    same = per_pair(lambda a, b: bool(_names(a) & _names(b)) or not (a or b), *written, g, r) > 0
+    ours, theirs = (replace(side.entities, scored=side.entities.label) for side in (gold, run))
+    same = per_pair(lambda a, b: bool(_names(a) & _names(b)) or not (a or b), ours, theirs, g, r) > 0
     return _Candidates(0, g[same, None], r[same, None])
 
 

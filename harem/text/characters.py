@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from harem.arrays import Bools, Ints, offsets
+from harem.arrays import Bools, Ints, chained, offsets
 
 SPACE, SILENT, SYMBOL, LETTER, IDEOGRAPH = range(5)
 """Silent characters are combining accents and invisible marks: decomposed text reads like composed text."""
@@ -130,7 +130,7 @@ def anchors(a: Ints, b: Ints, length: int, unique: bool = True) -> tuple[Ints, I
         size = max(len(ids) - length + 1, 0)
         hashes = np.zeros(size, np.uint64)
         for step in range(length):
-            hashes = (hashes ^ (hashes >> np.uint64(29))) * _POWERS[0] + ids[step : step + size].astype(np.uint64)
+            hashes = chained(hashes, ids[step : step + size])
         values, places, counts = np.unique(hashes, return_index=True, return_counts=True)
         return (values[counts == 1], places[counts == 1]) if unique else (values, places)
 

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -15,6 +15,9 @@ _LONG = 4000
 """Tokens. Longer texts are first cut at anchors, since a diff takes time quadratic in its length."""
 _HOPELESS = 50_000**2
 _WINDOW_MATCHES, _WINDOW_CELLS = 300, 1_000_000
+
+Chain = tuple[int, int, int, "Chain | None"]
+"""A score, the last pair of matched tokens, and the chain before it."""
 
 
 class Marked(NamedTuple):
@@ -34,7 +37,8 @@ def match_tokens(gold: Marked, run: Marked, documents: list[tuple[int, int, int,
         in_gold[document[1]] = in_run[document[3]] = True  # the documents' ends
         for g, g_stop, r, r_stop in _segments(a, b, *document):
             in_gold[g:g_stop] = in_run[r:r_stop] = True
-            edits = Levenshtein.editops(a[g:g_stop].tolist(), b[r:r_stop].tolist(), weights=(1, 1, 2)).as_list()
+            edits: Any = Levenshtein.editops(a[g:g_stop].tolist(), b[r:r_stop].tolist(), weights=(1, 1, 2))
+            edits = edits.as_list()
             lost += [g + i for edit, i, _ in edits if edit != "insert"]
             added += [r + j for edit, _, j in edits if edit != "delete"]
     in_gold[lost] = in_run[added] = False
@@ -132,7 +136,6 @@ def _keeping_entities_whole(
     g_on, r_on = gold.continuing[g : g_stop + 1].tolist(), run.continuing[r : r_stop + 1].tolist()
     rows, width = g_stop - g, r_stop - r
 
-    Chain = tuple[int, int, int, "Chain | None"]  # score, the last pair, and the chain before it
     origin: Chain = (0, -1, -1, None)
     # For each column, the best chain that ends before it and the cost of leaving it for a change.
     reach: list[tuple[int, Chain]] = [(-3 * (g_on[0] + r_on[0]), origin)] * (width + 1)

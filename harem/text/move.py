@@ -1,6 +1,6 @@
 """Moving spans from the run's text onto the gold's."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -222,7 +222,7 @@ class _Comparison:
         blocks = last_in_group(owner, size)
         largest = dict(zip(owner[blocks].tolist(), blocks.tolist(), strict=True))
 
-        def text(letters: Characters, first: int, stop: int) -> str:
+        def text(letters: Characters, first: Any, stop: Any) -> str:
             return letters.text[letters.places[first] : letters.places[stop - 1] + 1] if stop > first else ""
 
         return [

@@ -34,7 +34,7 @@ class Target(_Table):
     gold: str
     command: str
     reference: str = ""
-    """A short text that must get at least one entity. With none, the start of the gold's text must merely go through."""
+    """A short text that must get at least one entity. With none, the gold's first words must just go through."""
     filter: str = ""
     settings: dict[str, Any] = {}
     floor: dict[str, Any] = {}

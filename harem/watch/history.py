@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -98,7 +99,7 @@ class Evidence(Struct):
     """The bulk of a record, read only when it is needed."""
 
     documents: list[str] = []
-    tallies: dict[str, list[tuple[int, float, float, float, float]]] = {}
+    tallies: dict[str, list[tuple[Any, ...]]] = {}
     """Overall and by category, for each unit that has any: its number, the run's score and total, the gold's."""
     units: int = 0
     error_sites: list[int] = []

@@ -29,7 +29,10 @@ def commit_of(record: Record) -> str:
 def reasons(record: Record) -> list[str]:
     lines = [record.failure] * bool(record.failure) + record.floors
     for drop in record.drops:
-        fall = f"{label(drop.category, drop.ratio)} {'has decayed' if drop.slow else 'fell'} from {percent(drop.old).text} at {drop.reference}"
+        fall = (
+            f"{label(drop.category, drop.ratio)} {'has decayed' if drop.slow else 'fell'} from "
+            f"{percent(drop.old).text} at {drop.reference}"
+        )
         p = show_p(drop.p)
         lines.append(
             f"{fall} to {percent(drop.new).text} (p {p if '<' in p else '= ' + p}); it began at {drop.began}"
@@ -115,8 +118,13 @@ def size_of_move(a: Record, b: Record) -> float:
 def moves_table(series: list[Record]) -> Table:
     moved, names = moves(series), list(series[-1].scores[OVERALL])
     rows: list[list[Cell]] = [
-        [commit_of(b), b.time[:10], _verdict(b), percent(b.scores[OVERALL][names[-1]])]
-        + [change((b.scores[OVERALL][name] or 0) - (a.scores[OVERALL][name] or 0)) for name in names]
+        [
+            commit_of(b),
+            b.time[:10],
+            _verdict(b),
+            percent(b.scores[OVERALL][names[-1]]),
+            *(change((b.scores[OVERALL][name] or 0) - (a.scores[OVERALL][name] or 0)) for name in names),
+        ]
         for a, b in moved[::-1][:_MOST_MOVES]
     ]
     titles = ["F" if name == "f" else name for name in names]

@@ -96,7 +96,8 @@ def _under_floors(record: Record, floors: Floors) -> list[str]:
             )
         if ((value := record.scores[names[fold(category)]][ratio]) or 0) < floor:
             faults.append(
-                f"{label(names[fold(category)], ratio)} is {percent(value).text}, under the floor of {percent(floor).text}"
+                f"{label(names[fold(category)], ratio)} is {percent(value).text}, under the floor of "
+                f"{percent(floor).text}"
             )
     return faults
 
@@ -141,10 +142,10 @@ def _drops(
         for ratio, new in scores.items():
             for reference in {each.id: each for each in (last, _best(references, category, ratio))}.values():
                 old = reference.scores.get(category, {}).get(ratio)
-                if old is not None and new is not None and (p := tested(reference.id, category)):
+                if old is not None and new is not None and (found := tested(reference.id, category)):
                     after = next(iter(earlier[earlier.index(reference) + 1 :]), record)
                     tests.append(
-                        Drop(category, ratio, old, new, p[ratio], reference.name, after.name, reference is not last)
+                        Drop(category, ratio, old, new, found[ratio], reference.name, after.name, reference is not last)
                     )
     drops: dict[tuple[str, str], Drop] = {}
     for drop, p in zip(tests, statistics.holm([each.p for each in tests]), strict=True):

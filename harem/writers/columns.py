@@ -38,7 +38,7 @@ def written(documents: list[Document], target: Target, losses: Losses) -> str:
         spans += [(len(tokens) + first, len(tokens) + stop, " ".join(label.split())) for first, stop, label in own]
         tokens += [document.text[a:b].replace(SPACE_IN_TOKEN, " ") for a, b in zip(starts, ends, strict=True)]
     label, names = numbered(span[2] for span in spans)
-    first, stop = (ints(span[n] for span in spans) for n in (0, 1))
+    first, stop = ints(span[0] for span in spans), ints(span[1] for span in spans)
     if target.scheme == "IO":
         touching = sum(a[1:] == (b[0], b[2]) and b[0] not in before for a, b in pairwise(spans))
         losses.add("neighbours with one label (IO merges them)", touching)

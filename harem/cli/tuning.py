@@ -1,0 +1,202 @@
+"""Commands that tune a chunker's features and combine runs."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import asdict, replace
+
+from harem import summary
+from harem.cli.options import (
+    READING,
+    json_option,
+    note,
+    output_option,
+    print_json,
+    print_tables,
+    progress,
+    report_losses,
+    scheme_option,
+    settings_options,
+    working,
+)
+from harem.errors import InputError
+from harem.files import refuse_overwriting
+from harem.settings import gather, listed
+from harem.tables import Cell, Table, amount, change, percent
+from harem.wording import excerpt
+
+_WEIGHTS = {"both": 0.5, "bigram": 0.0, "unigram": 1.0}
+
+
+@click.command()
+@click.argument("train")
+@click.option("--test", metavar="FILE", help="Used only for the final figures and the export.")
+@click.option("--chunk", metavar="NAMES", help="Keep only these kinds of chunk, as in NP. [default: all]")
+@click.option("--feature", metavar="NAME|N", help="The column to tune. [default: the one after the token]")
+@click.option("--column", metavar="NAME|N", help="The column of chunk tags. [default: the last]")
+@click.option("--splits", type=click.IntRange(0), default=0, metavar="N", help="Search greedily for up to N splits.")
+@click.option(
+    "--for",
+    "aim",
+    type=click.Choice(list(_WEIGHTS)),
+    default="both",
+    help="The chunker whose F the search raises. [default: both]",
+)
+@click.option(
+    "--macros",
+    metavar="FILE",
+    help="Start from these macros. With --serve, work is saved there. [default: TRAIN's name + .macros.toml]",
+)
+@click.option(
+    "--chunker",
+    "chunkers",
+    multiple=True,
+    metavar="KIND[:SCHEME][:pos]",
+    help="Also test unigram, bigram, trigram or crf, on IOB1, IOB2, IOE1, IOE2 or O+C; :pos specialises the "
+    "labels. Three or more also vote.",
+)
+@click.option(
+    "--wordnet",
+    metavar="DIR",
+    envvar="WNSEARCHDIR",
+    help="WordNet's database files, for splits by synset. The page also looks in /usr/share/wordnet.",
+)
+@click.option("--out", metavar="DIR", help="Export both sets, the macros and the chunkers' runs there.")
+@click.option("--serve", is_flag=True, help="Tune in the browser.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8765, help="For --serve; 0 takes a free one. [default: 8765]"
+)
+@json_option
+def tune(
+    train: str,
+    test: str | None,
+    chunk: str | None,
+    feature: str | None,
+    column: str | None,
+    splits: int,
+    aim: str,
+    macros: str | None,
+    chunkers: list[str],
+    wordnet: str | None,
+    out: str | None,
+    serve: bool,
+    port: int,
+    as_json: bool,
+) -> None:
+    """Improve a chunker by splitting the tags of TRAIN that hide different behaviour."""
+    from harem.corpus.tuning.chunkers import Chunker
+    from harem.corpus.tuning.data import Chunked
+    from harem.corpus.tuning.macros import Work, read_work
+    from harem.corpus.tuning.search import Search
+    from harem.corpus.tuning.tuner import Tuner
+    from harem.corpus.tuning.wordnet import find
+
+    more = list(map(Chunker.parse, chunkers))
+    if (more and not test) or (serve and (splits or more)):
+        raise click.UsageError("--splits and --chunker do not go with --serve." if serve else "--chunker needs --test.")
+    path = Path(macros or f"{Path(train).stem}.macros.toml")
+    work = read_work(path) if (path.exists() if serve else macros) else Work()
+    sets = [Chunked(each, feature, column, listed(chunk)) if each else None for each in (train, test)]
+    assert sets[0] is not None
+    sets[0].check(listed(chunk))
+    tuner = Tuner(sets[0], sets[1], find(wordnet), work.language)
+    if serve:
+        _serve(tuner, work, path, Path(out or "tuned"), port)
+        return
+    tuner.splitter.check(work.macros, path)
+    if out:
+        tuner.check_export(Path(out))
+        if (
+            (saved := Path(out, "macros.toml")).exists()
+            and not (macros and saved.samefile(macros))
+            and splits + len(work.macros) == 0
+        ):
+            raise InputError("holds macros, and this call has none; pass it to --macros, or export elsewhere", saved)
+    with progress("Searching") as advance:
+        # The same command gives the same splits on every machine, so synsets take part only when asked for.
+        found = (
+            Search(tuner.splitter, tuner.ngrams, _WEIGHTS[aim], bool(wordnet)).greedy(work.macros, splits, advance)
+            if splits
+            else []
+        )
+    work = replace(work, macros=[*work.macros, *(each.macro for each in found)])
+    with progress("Testing") as advance:
+        figures = {"train": tuner.cross_validated(work.macros), "test": tuner.final(work.macros, more, advance)}
+    if out:
+        tuner.export(work, Path(out))
+    gains = {each.macro: each for each in found}
+    if as_json:
+        print_json(
+            {
+                "splits": [
+                    asdict(each) | {"gain": gains[each].gain if each in gains else None} for each in work.macros
+                ],
+                **figures,
+            }
+        )
+        return
+    rows: list[list[Cell]] = [
+        [
+            each.macro.name,
+            each.macro.by,
+            excerpt(each.macro.match, 50),
+            each.macro.tag,
+            amount(each.tokens),
+            change(each.gain),
+        ]
+        for each in found
+    ]
+    shown = [Table("Splits, in the order found", ("Macro", "By", "Matches", "Within", "Tokens", "Gain"), rows)] * bool(
+        found
+    )
+    for key, title in ("train", "F, cross-validated on the training set"), ("test", "F on the test set"):
+        rows = [
+            [name, percent(own.before), percent(own.after), change((own.after or 0) - (own.before or 0))]
+            for name, own in figures[key].items()
+        ]
+        shown += [Table(title, ("Chunker", "Before", "After", "Change"), rows)] * bool(rows)
+    print_tables(shown)
+
+
+def _serve(tuner: Any, work: Any, path: Path, out: Path, port: int) -> None:
+    from harem.corpus.tuning.views import Session
+
+    try:
+        from harem.corpus.tuning.server import server_for
+    except ImportError:
+        raise InputError("--serve needs harem's extra `tune`; `make install` adds it") from None
+    tuner.check_export(out)
+    server = server_for(Session(tuner, work, path, out), port)
+    click.echo(
+        f"Open http://127.0.0.1:{server.port}/ in your browser. Work is saved in {path}; Ctrl-C stops the server."
+    )
+    server.serve_forever()
+
+
+@click.command()
+@click.argument("runs", nargs=-1, required=True)
+@output_option
+@click.option(
+    "--to",
+    metavar="FORMAT",
+    help="harem2, harem1, columns, brat or json. [default: by -o's extension, or the first run's]",
+)
+@scheme_option
+@settings_options((name for name in READING if name not in ("scheme", "gold_format", "metadata")), filter=False)
+def vote(runs: list[str], output: str, to: str | None, written_scheme: str, **options: Any) -> None:
+    """Combine RUNS, in any schemes and formats: an entity stays if most of them have it. The first breaks ties."""
+    from harem import formats
+    from harem.corpus.vote import voted
+    from harem.writers import Target, format_for, write_documents
+
+    refuse_overwriting(output, *runs)
+    with working("Voting"):
+        combined, anomalies = voted([formats.read_run(run, None, gather(**options)) for run in runs])
+    own = combined.source.format
+    format = format_for(to, output, own if own in ("columns", "harem1", "harem2") else "json")
+    report_losses(
+        format, write_documents(combined.documents(), output, Target(format, written_scheme, combined.source.tokenised))
+    )
+    if anomalies:
+        note("\n".join(summary.anomaly_lines(anomalies)))

@@ -1,0 +1,1 @@
+"""Tuning a chunker by splitting the values of one feature."""
