@@ -2,6 +2,7 @@
 
 import shlex
 from collections import Counter
+from operator import attrgetter
 
 from harem.alignment import Alignment
 from harem.labels import in_use
@@ -21,7 +22,7 @@ def advice_on(alignment: Alignment) -> list[str]:
             f"The run covers {covered:,} of the gold's {len(heads):,} documents, and the rest count as missing. "
             "To score only those it has: --documents run"
         )
-    kinds = Counter(anomaly.kind for anomaly in alignment.anomalies)
+    kinds = Counter(map(attrgetter("kind"), alignment.anomalies))
     if kinds["salvaged-answer"] or kinds["lost-answer"]:
         advice.append(
             f"Broken answers: {kinds['salvaged-answer']:,} salvaged, and {kinds['lost-answer']:,} lost and "

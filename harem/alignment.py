@@ -1,12 +1,13 @@
 """Gold and run on one text, with the links between them. Every score and listing is a view of this."""
 
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from harem.arrays import Bools, Floats, Ints, ints, marked, offsets
+from harem.arrays import Bools, Floats, Ints, distinct, ints, inverse, marked, offsets
 from harem.collection import Collection, Columns, Entities, Texts
 from harem.header import Header
 from harem.model import NO_ALT, Anomaly
@@ -49,13 +50,7 @@ class Links(Columns):
         """The links between some rows of each side, renumbered for those rows."""
         rows = np.flatnonzero(marked(gold, gold_size)[self.gold] & marked(run, run_size)[self.run])
         kept = self.take(rows)
-        return replace(kept, gold=_places(gold, gold_size)[kept.gold], run=_places(run, run_size)[kept.run])
-
-
-def _places(rows: Ints, size: int) -> Ints:
-    places = np.empty(size, np.int64)
-    places[rows] = np.arange(len(rows))
-    return places
+        return replace(kept, gold=inverse(gold, gold_size)[kept.gold], run=inverse(run, run_size)[kept.run])
 
 
 class Matches(Columns):
@@ -105,7 +100,31 @@ class Alignment(Struct):
     def among(self, gold: Ints, run: Ints) -> "Alignment":
         """Only some rows of each side, in order, and the links between them."""
         links = self.links.among(gold, run, len(self.gold), len(self.run))
-        return Alignment(self.header, self.texts, self.gold.take(gold), self.run.take(run), links, [])
+        return Alignment(self.header, self.texts, self.gold.take(gold), self.run.take(run), links, self.anomalies)
+
+    def condensed(self, column: str) -> "Alignment":
+        """For totals alone: of the isolated pairs with equal extents and the same labels, one stands for all.
+
+        `column` names the labels. Entities with attributes that are judged must not be condensed.
+        """
+        gold, run, links = self.gold, self.run, self.links
+        alone = (np.bincount(links.gold)[links.gold] == 1) & (np.bincount(links.run)[links.run] == 1)
+        rows = np.flatnonzero(alone & (links.verdict == CORRECT))
+        g, r = links.gold[rows], links.run[rows]
+        if len(self.texts.alts) or len(gold.kept):
+            plain = (gold.alt[g] == NO_ALT) & (gold.kept[g] & run.kept[r] if len(gold.kept) else True)
+            g, r = g[plain], r[plain]
+        width = len(run.labels)
+        pairs, place = distinct(getattr(gold, column)[g] * width + getattr(run, column)[r], len(gold.labels) * width)
+        chosen, sizes = inverse(place, len(pairs)), np.bincount(place)
+        sides, kept = [], []
+        for entities, own in (gold, g), (run, r):
+            times = np.ones(len(entities), np.int32)
+            times[own] = 0
+            times[own[chosen]] = sizes
+            sides.append(replace(entities, times=times))
+            kept.append(np.flatnonzero(times))
+        return replace(self, gold=sides[0], run=sides[1]).among(*kept)
 
     def through_matches(self) -> "Alignment":
         """The label mapping's view: its matches are the links, and the entities that it compares are kept."""
@@ -139,5 +158,7 @@ class Alignment(Struct):
 
 def in_document_order(anomalies: list[Anomaly], texts: Texts) -> list[Anomaly]:
     """Those of no document come first."""
+    if len(texts.heads) == 1 and not any(map(attrgetter("document"), anomalies)):
+        return anomalies
     places = {head.id: number for number, head in enumerate(texts.heads)}
     return sorted(anomalies, key=lambda anomaly: places.get(anomaly.document, -1))

@@ -31,7 +31,15 @@ def distinct(values: Ints, bound: int) -> tuple[Ints, Ints]:
         found, places = np.unique(values, return_inverse=True)
         return found, places
     present = marked(values, bound)
-    return np.flatnonzero(present), (np.cumsum(present) - 1)[values]
+    found = np.flatnonzero(present)
+    return found, inverse(found, bound)[values]
+
+
+def inverse(rows: Ints, size: int) -> Ints:
+    """For each of some rows, a place that it has among them. The value for any other row means nothing."""
+    places = np.empty(size, np.int64)
+    places[rows] = np.arange(len(rows))
+    return places
 
 
 def per_value(function: Callable[[T], Any], values: Sequence[T], numbers: Ints, dtype: Any = bool) -> Any:
@@ -57,7 +65,9 @@ def maxima(groups: Ints, values: Floats, size: int) -> Floats:
 
 def offsets(sizes: Any) -> Ints:
     """Where pieces of these sizes begin when laid end to end, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+    bounds = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, dtype=np.int64, out=bounds[1:])
+    return bounds
 
 
 def spread(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
@@ -74,10 +84,13 @@ def holders(starts: Ints, places: Any) -> Ints:
 
 def chained(hashes: Ints, values: Ints) -> Ints:
     """The hashes of sequences that have each grown by one value."""
-    hashes = hashes.astype(np.uint64)
-    return ((hashes ^ (hashes >> np.uint64(29))) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15) + values.astype(
-        np.uint64
-    )
+    mixed = hashes.astype(np.uint64)
+    for shift in 32, 29:
+        mixed ^= mixed >> np.uint64(shift)
+        mixed *= np.uint64(0x9E3779B97F4A7C15)
+    mixed += values.astype(np.uint64, copy=False)
+    mixed += np.uint64(1)
+    return mixed
 
 
 def frequencies(everywhere: Ints, wanted: Ints) -> Ints:

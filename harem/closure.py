@@ -57,15 +57,16 @@ class _Expansion:
                 self._infer((source, type, middle), (middle, type, target), type)
 
     def _chain(self, first: str, second: str, result: str) -> None:
-        onward = {node: set(targets) for node, targets in self.graphs[second].adjacency()}
-        known = self.graphs[result]
-        for source, middles in [(node, list(targets)) for node, targets in self.graphs[first].adjacency()]:
-            reached = {source, *known.succ.get(source, ())}
-            for middle in middles:
-                if new := onward.get(middle, reached) - reached:
-                    reached |= new
-                    for target in sorted(new):
-                        self._infer((source, first, middle), (middle, second, target), result)
+        before, onward, known = self.graphs[first].pred, self.graphs[second].succ, self.graphs[result].succ
+        reached: dict[int, set[int]] = {}
+        for middle in [node for node in min(before, onward, key=len) if node in before and node in onward]:
+            targets = set(onward[middle])
+            for source in list(before[middle]) if targets else ():
+                if source not in reached:
+                    reached[source] = {source, *known.get(source, ())}
+                for target in sorted(targets - reached[source]):
+                    self._infer((source, first, middle), (middle, second, target), result)
+                reached[source] |= targets
 
     def expanded(self) -> Closure:
         same = self.rules.identity

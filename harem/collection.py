@@ -65,6 +65,8 @@ class Entities(Columns):
     # From the choose stage: its labels once equal readings are merged, and how much it counts in each task.
     joined: Ints = field(default_factory=ints)
     share: dict[str, Floats] = {}
+    # Where an alignment is condensed: how many entities like it each one stands for.
+    times: Ints = field(default_factory=ints)
 
     def __len__(self) -> int:
         return len(self.start)

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from harem.alignment import Alignment
-from harem.arrays import Bools, Floats, Ints, distinct, marked, maxima, sums
+from harem.arrays import Bools, Floats, Ints, distinct, ints, marked, maxima, sums
 from harem.model import NO_ALT
 
 _GRAIN = 720_720_000
@@ -59,27 +59,53 @@ def pair_off(left: Ints, right: Ints, gain: Floats) -> Bools:
     rights, b = distinct(right[rows], int(right.max()) + 1)
     b, size = b + len(lefts), len(lefts) + len(rights)
     whole = np.rint(gain[rows] * _GRAIN).astype(np.int64)
-    # A link that is one entity's only link, and the other's best, is in the best pairing. This settles stars.
+    # A link that is the best of both its entities, and beats their next best together, is in the best pairing.
+    # So is one that is an entity's only link and the other's best, which settles stars.
     while len(rows):
         rank = whole * len(rows) + np.arange(len(rows), 0, -1)
-        ends = np.append(a, b)
-        best, degree = maxima(ends, np.append(rank, rank), size), np.bincount(ends)
-        sure = ((degree[a] == 1) & (best[b] == rank)) | ((degree[b] == 1) & (best[a] == rank))
+        ends, ranks = np.append(a, b), np.append(rank, rank)
+        best = maxima(ends, ranks, size)
+        next_best = maxima(ends, np.where(ranks == best[ends], 0, np.append(whole, whole)), size)
+        ours, theirs = next_best[a], next_best[b]
+        sure = (best[a] == rank) & (best[b] == rank) & ((ours == 0) | (theirs == 0) | (whole > ours + theirs))
         chosen[rows[sure]] = True
         used = marked(np.append(a[sure], b[sure]), size)
         open_ = np.flatnonzero(~(used[a] | used[b]))
         stalled = 10 * len(open_) > 9 * len(rows)
         rows, a, b, whole = rows[open_], a[open_], b[open_], whole[open_]
         if stalled:
-            count = len(rows)
-            weights = [value * count * count + count - place for place, value in enumerate(whole.tolist())]
-            chosen[rows[_best_pairing(a.tolist(), b.tolist(), weights)]] = True
+            settled, greedy = _greedy_where_best(a, b, whole, size)
+            chosen[rows[greedy]] = True
+            rows, a, b, whole = rows[~settled], a[~settled], b[~settled], whole[~settled]
+            chosen[rows[_best_pairing(a.tolist(), b.tolist(), whole.tolist())]] = True
             break
     return chosen
 
 
-def _best_pairing(a: list[int], b: list[int], weights: list[int]) -> list[int]:
+def _greedy_where_best(a: Ints, b: Ints, gains: Ints, size: int) -> tuple[Bools, Bools]:
+    """Take the best links first. Where that gives every entity of one side its own best, nothing can beat it.
+
+    This settles nests, whose entities all overlap. Gives the links of the components so settled, and those chosen.
+    """
+    order, used, taken = np.argsort(-gains, kind="stable"), bytearray(size), []
+    for link, x, y in zip(order.tolist(), a[order].tolist(), b[order].tolist(), strict=True):
+        if not used[x] and not used[y]:
+            used[x] = used[y] = 1
+            taken.append(link)
+    component = np.arange(size)
+    while ((low := np.minimum(component[a], component[b])) != np.maximum(component[a], component[b])).any():
+        np.minimum.at(component, np.append(component[a], component[b]), np.append(low, low))
+        while (component != (above := component[component])).any():
+            component = above
+    got = sums(component[a[taken]], gains[taken], size)
+    most = np.minimum(*(sums(component, maxima(side, gains, size), size) for side in (a, b)))
+    settled = (got >= most)[component[a]]
+    return settled, settled & marked(ints(taken), len(gains))
+
+
+def _best_pairing(a: list[int], b: list[int], gains: list[int]) -> list[int]:
     """Fold away leaves, which solves chains and trees in linear time, and leave cycles to networkx."""
+    weights = [(gain * len(gains) + 1) * len(gains) - link for link, gain in enumerate(gains)]  # the first on a tie
     neighbours: dict[int, dict[int, int]] = defaultdict(dict)
     for link, (x, y) in enumerate(zip(a, b, strict=True)):
         neighbours[x][y] = neighbours[y][x] = link

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from msgspec.structs import replace
+
 from harem import formats
 from harem.alignment import Alignment, Extraction
 from harem.formats import Input
@@ -38,9 +40,15 @@ def aligned(extraction: Extraction, steps: list[Extraction | Alignment] | None =
     return _through(_ALIGNING, extraction, Settings(), steps)
 
 
-def judged(alignment: Alignment, settings: Settings, steps: list[Extraction | Alignment] | None = None) -> Alignment:
-    """Through the stages from the filter to the choice of readings."""
-    return _through(_JUDGING, alignment, settings, steps)
+def judged(
+    alignment: Alignment, settings: Settings, steps: list[Extraction | Alignment] | None = None, relations: bool = True
+) -> Alignment:
+    """Through the stages from the filter to the choice of readings. Relations are slow, and can be done without."""
+    alignment = _through(_JUDGING[:1], alignment, settings, steps)
+    if not relations:
+        scenario = alignment.header.rules
+        alignment = alignment.under(replace(scenario, judges=[each for each in scenario.judges if each != "relations"]))
+    return _through(_JUDGING[1:], alignment, settings, steps)
 
 
 def _through(stages: list[str], data: Any, settings: Settings, steps: list[Any] | None) -> Alignment:

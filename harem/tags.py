@@ -57,7 +57,7 @@ def score_tags(
 
         a = decoded(decoder, ours, gold_tags)
         b = decoded(decoder._replace(file="run", is_run=True, golds=a.scheme), theirs, run_tags)
-        return score(judged(identify(_aligned(a, b, len(ours), options.signed())), options))
+        return score(judged(identify(_aligned(a, b, len(ours), options.signed())).condensed("label"), options))
 
 
 class TagScorer:

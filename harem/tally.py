@@ -44,7 +44,9 @@ class _Task:
     def __init__(self, alignment: Alignment, name: str, units: Units | None) -> None:
         view = alignment.through_matches() if name == "mapping" else alignment
         self.gold, self.run, self.links, self.units = view.gold, view.run, view.links, units
-        self.gold_share, self.run_share = self.gold.share[name], self.run.share[name]
+        self.gold_share, self.run_share = (
+            side.share[name] * side.times if len(side.times) else side.share[name] for side in (self.gold, self.run)
+        )
         self.link_share = self.gold_share[self.links.gold] * (self.run_share > 0)[self.links.run]
 
     @cached_property

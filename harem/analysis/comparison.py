@@ -18,7 +18,7 @@ from harem.collection import Collection
 from harem.errors import InputError
 from harem.files import PathLike
 from harem.formats import Input
-from harem.names import spelled
+from harem.names import fold, spelled
 from harem.pipeline import aligned, judged, without_collector
 from harem.result import Measures, Result, Score
 from harem.settings import Settings
@@ -178,9 +178,9 @@ def campaign(
                 if (early, entry.name) not in alignments:
                     run = formats.read_run(entry.run, golds[early], early)
                     alignments[early, entry.name] = aligned(extract(golds[early], run, early))
-                alignment = judged(
-                    alignments[early, entry.name], replace(settings, entered=entry.entered or settings.entered)
-                )
+                own = replace(settings, entered=entry.entered or settings.entered)
+                relations = len(scenarios) == 1 or bool(settings.relations) or fold(measure or "") == "relations"
+                alignment = judged(alignments[early, entry.name], own, relations=relations)
                 result = score(alignment, settings)
                 lead = spelled(measure, result.measures, f"measure for {entry.name},") if measure else result.lead
                 rows = statistics.unit_tallies(alignment, [lead])[lead]

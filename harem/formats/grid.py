@@ -6,12 +6,14 @@ Each distinct line is looked at once, which is what makes a large file cheap.
 import re
 from collections import Counter
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
 from harem.arrays import Ints, ints, numbered
 from harem.collection import Head
 from harem.errors import InputError
+from harem.formats.lines import numbered_lines
 from harem.formats.recognise import TAG
 from harem.formats.tokens import Sentences
 from harem.model import Anomaly
@@ -28,8 +30,7 @@ _TAG_NAMES = re.compile(r"tags?|labels?|ner|ne|ner_tags?|u?pos|chunk|gold|entity
 
 class Grid:
     def __init__(self, text: str, file: str = "") -> None:
-        self.numbers, self.lines = numbered(text.split("\n"))
-        self.counts = np.bincount(self.numbers)
+        self.numbers, self.lines = numbered_lines(text)
         self.names: list[str] = []
         self.anomalies: list[Anomaly] = []
         sample = [self.lines[n] for n in self.numbers[:2000].tolist()]
@@ -91,9 +92,9 @@ class Grid:
                 self.anomalies.append(Anomaly("cut-short", "the last line is not whole, and is left out", file, line))
                 kind = _SKIPPED
             self.kinds[number], self.rows[number] = kind, row if kind == _ROW else blank
-        self.row_lines = np.flatnonzero(self.kinds[self.numbers] == _ROW)
+        self._line_kinds = self.kinds[self.numbers]
+        self.row_lines = np.flatnonzero(self._line_kinds == _ROW)
         self.tokens = self.numbers[self.row_lines]
-        self.counts[self.kinds != _ROW] = 0
         if not len(self.tokens):
             raise InputError("the file holds no token", line=1)
 
@@ -126,6 +127,11 @@ class Grid:
             return _ROW, [" ".join(row[:surplus]), *row[surplus:]]
         return _ROW, row
 
+    @cached_property
+    def counts(self) -> Ints:
+        """How many tokens each distinct line stands for."""
+        return np.bincount(self.tokens, minlength=len(self.lines))
+
     def column(self, place: int, required: bool = True) -> tuple[Ints, list[str]]:
         """Each token's value in a column, as a place among the distinct values."""
         numbers, values = numbered([row[place] for row in self.rows], len(self.rows))
@@ -138,7 +144,7 @@ class Grid:
         return self.row_lines[tokens] + 1
 
     def sentences(self) -> Sentences:
-        kinds = self.kinds[self.numbers]
+        kinds = self._line_kinds
         marks = np.flatnonzero(kinds == _DOCUMENT)
         breaks = np.searchsorted(self.row_lines, np.flatnonzero((kinds == _BLANK) | (kinds == _DOCUMENT)))
         sentences = np.append(0, breaks[(np.diff(breaks, prepend=0) > 0) & (breaks < len(self.tokens))])

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -42,6 +43,7 @@ _OWN = {
     "reading",
 }
 _PREFIXED = re.compile(r"([BIESLU])-(.+)")
+_OF_DOCUMENT = {"alts": list[Alt], "omitted": list[tuple[int, int]], "faults": list[tuple[str, str]]}
 Record = dict[str, Any]
 
 
@@ -207,9 +209,10 @@ def _document(record: Record, line: int, keys: dict[str, tuple[str, ...]], golds
         raise InputError(f"no text under a known key (this has: {has}); name it with --json-keys text=KEY", line=line)
     entities = entities_of(items, text, keys, line)
     document = Document(id, text, entities, [], [], *_facts(record), line)
-    for key, kind in ("alts", list[Alt]), ("omitted", list[tuple[int, int]]), ("faults", list[tuple[str, str]]):
+    for key, kind in _OF_DOCUMENT.items():
         try:
-            setattr(document, key, msgspec.convert(record[key], kind) if key in record else [])
+            if key in record:
+                setattr(document, key, msgspec.convert(record[key], kind))
         except msgspec.ValidationError as error:
             raise InputError(f"bad {key}: {error}", line=line) from None
     return document
@@ -218,9 +221,21 @@ def _document(record: Record, line: int, keys: dict[str, tuple[str, ...]], golds
 def entities_of(items: list[Any], text: str, keys: dict[str, tuple[str, ...]], line: int = 0) -> list[Entity]:
     """Entities from objects with offsets, or from `[start, end, label]`."""
     entities, quoted = list[Entity](), list[str | None]()
+    usual = keys["start"][0], keys["end"][0], keys["label"][keys["label"][0] == "labels"]
     for item in items:
-        if isinstance(item, list | tuple) and len(item) >= 3:
-            item = {"start": item[0], "end": item[1], "label": item[2]}
+        if type(item) is dict and len(item) == 3 + ("text" in item):
+            start, end, label, words = item.get(usual[0]), item.get(usual[1]), item.get(usual[2]), item.get("text")
+        elif isinstance(item, list | tuple) and len(item) >= 3:
+            (start, end, label), words = item[:3], None
+            item = {"start": start, "end": end, "label": label}
+        else:
+            start = end = label = words = None
+        if (
+            type(start) is type(end) is int and type(label) is str and 0 <= start <= end <= len(text)
+        ):  # nearly all are this plain
+            entities.append(Entity(start, end, _named(label), "", {}, line))
+            quoted.append(words if type(words) is str else None)
+            continue
         item = lowered(item) if isinstance(item, dict) else {}
         start, end = (_offset(pick(item, keys[edge])) for edge in ("start", "end"))
         if start is None or end is None:
@@ -281,6 +296,11 @@ def _offset(value: Any) -> int | None:
         return value if abs(value) < 1 << 40 else None
     text = str(value).strip().removesuffix(".0")
     return int(text) if text.isdecimal() and len(text) < 12 else None
+
+
+@lru_cache(1 << 12)
+def _named(label: str) -> Labels:
+    return labels_of(label)
 
 
 def labels_of(label: Any) -> Labels:

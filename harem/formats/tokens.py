@@ -12,7 +12,6 @@ from harem.errors import InputError
 from harem.formats.request import Request
 from harem.header import Source
 from harem.schemes import Decoder
-from harem.text.characters import code_points
 
 SPACE_IN_TOKEN = "\xa0"
 
@@ -33,11 +32,11 @@ class Sentences(NamedTuple):
         words = [word or SPACE_IN_TOKEN for word in self.words]
         if any(character in "".join(words) for character in " \n" + END):
             words = [word.translate({32: SPACE_IN_TOKEN, 10: SPACE_IN_TOKEN, 0: SPACE_IN_TOKEN}) for word in words]
-        starts = offsets(np.fromiter(map(len, words), np.int64, len(words))[self.tokens] + 1)
-        codes = code_points(" ".join(np.array(words, object)[self.tokens].tolist()) + END).copy()
-        codes[starts[self.sentences[self.sentences > 0]] - 1] = ord("\n")
-        codes[starts[self.documents[1:]] - 1] = ord(END)
-        text = codes.tobytes().decode("ascii" if codes.itemsize == 1 else "utf-32-le", "surrogatepass")
+        starts = offsets((np.fromiter(map(len, words), np.int32, len(words)) + 1)[self.tokens])
+        pieces = np.array([word + " " for word in words], object)[self.tokens]
+        for ends, mark in (self.sentences[self.sentences > 0], "\n"), (self.documents, END):
+            pieces[ends - 1] = np.array([word + mark for word in words], object)[self.tokens[ends - 1]]
+        text = "".join(pieces.tolist())
         heads = [replace(head, id=head.id or str(n)) for n, head in enumerate(self.heads or [Head("", line=1)], 1)]
         return Texts(text, np.append(starts[self.documents], len(text)), heads), starts
 

@@ -27,10 +27,12 @@ def score(alignment: Alignment, settings: Settings = DEFAULTS) -> Result:
     header, heads = alignment.header, alignment.texts.heads
     by_document = tallies(alignment, measures_of(alignment), Units.starting_at(alignment.texts.bounds[:-1], alignment))
     measures = _scores(by_document)
+    by_attributes = {"morphology", "time"} & set(header.rules.judges)
+    brief = alignment if by_attributes or len(alignment.gold.times) else alignment.condensed("scored")
     by = {
         "genre": {name: _scores(by_document, rows) for name, rows in groups_of(heads, genres_of).items()},
         "variety": {name: _scores(by_document, rows) for name, rows in groups_of(heads, varieties_of).items()},
-        "category": {name: _scores(tallies(part, category_measures(part))) for name, part in by_category(alignment)},
+        "category": {name: _scores(tallies(part, category_measures(part))) for name, part in by_category(brief)},
     }
     rows = {name: core_of(tally).round(9).tolist() for name, tally in by_document.items()}
     return Result(

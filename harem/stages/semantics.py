@@ -64,7 +64,13 @@ def _with_worth(entities: Entities, combined: Value | None) -> Entities:
 def _paired(alignment: Alignment, live: Bools, gain: Floats) -> Floats:
     """The overlap measures pair entities one to one, whatever the filter has pruned."""
     rows = np.flatnonzero(live & (gain > 0))
-    rows = rows[Rivals(alignment, alignment.links.gold[rows], alignment.links.run[rows]).pair_off(gain[rows])]
+    links = alignment.links
+    # Of pairings with the same total, that with equal extents is taken.
+    rows = rows[
+        Rivals(alignment, links.gold[rows], links.run[rows]).pair_off(
+            gain[rows] + (links.verdict[rows] == CORRECT) / 1e6
+        )
+    ]
     points = np.zeros(len(gain))
     points[rows] = gain[rows]
     return points

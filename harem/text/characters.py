@@ -50,7 +50,7 @@ class Characters:
     @cached_property
     def places(self) -> Ints:
         """The offset of each visible character."""
-        return np.flatnonzero(self.visible)
+        return np.flatnonzero(self.visible).astype(np.int32)
 
     @cached_property
     def _ranks(self) -> Ints:
@@ -72,7 +72,7 @@ class Characters:
 
     def offsets_of(self, first: Ints, stop: Ints) -> tuple[Ints, Ints]:
         """The spans that hold the visible characters from each `first` up to its `stop`."""
-        start = self.places[first]
+        start = self.places[first].astype(np.int64)
         end = np.where(stop > first, self.places[stop - 1] + 1, start)
         return start, end + ((stop > first) & (self.classes[end] == SILENT))
 
@@ -105,9 +105,11 @@ class Tokens:
         self.starts = characters.token_starts(cuts)
         self.sizes = np.diff(self.starts)
         within = np.arange(self.starts[-1], dtype=np.int32) - np.repeat(self.starts[:-1].astype(np.int32), self.sizes)
-        hashes = np.add.reduceat(_POWERS[within & 63] * characters.folded, self.starts[:-1])
+        terms = _POWERS[within.astype(np.uint8) & 63]
+        terms *= characters.folded
+        hashes = np.add.reduceat(terms, self.starts[:-1])
         self.ids: Ints = ((hashes + self.sizes.astype(np.uint64)) >> np.uint64(4)).astype(np.int64)
-        self.places = characters.places[self.starts[:-1]]
+        self.places = characters.places[self.starts[:-1]].astype(np.int64)
         self.is_word: Bools = characters.classes[self.places] >= LETTER
 
     def at(self, ranks: Ints) -> Ints:

@@ -4,7 +4,6 @@ import itertools
 from collections import deque
 
 import numpy as np
-from rapidfuzz.distance import LCSseq
 
 from harem.arrays import Bools, Ints, holders, ints, offsets, ordered, spread
 from harem.collection import END, Collection, Pieces, Texts
@@ -16,6 +15,8 @@ from harem.units import line_starts
 def locate(gold: Collection, run: Collection) -> Pieces:
     """The stretches of the run's text that hold the gold's documents, or its lines if it has no documents."""
     documents = np.arange(len(gold.texts.heads))
+    if gold.texts.text == run.texts.text:
+        return Pieces.whole(run.texts, documents)
     gold_text, run_text = (side.texts.text.replace(END, "\n") for side in (gold, run))
     if gold_text == run_text:
         return Pieces(gold.texts.bounds[:-1], gold.texts.bounds[1:] - 1, documents)
@@ -78,6 +79,8 @@ class _Search:
 
     def find_by_anchors(self, length: int, unique: bool) -> None:
         """Find units by the sequences of words that they share with what is left of the run."""
+        from rapidfuzz.distance import LCSseq
+
         found = self.end > self.start
         wanted = np.flatnonzero(~found & (np.diff(self.gold.rank(self.units)) > 0))
         if not len(wanted):

@@ -139,7 +139,7 @@ class _Comparison:
         shared = sums(holders(g_bounds, g), a.is_word[g], len(words))
         self.unrelated = [n for n in numbers[2 * shared[numbers] < words[numbers]].tolist() if not self._respaced(n)]
         size = len(self.gold.squeezed) + 1
-        self._token_edges = marked(a.starts, size)
+        self._tokens, self._token_edges = a, marked(a.starts, size)
         self._entity_edges = marked(self.gold.rank(known[0]), size), marked(self.gold.rank(known[1]), size)
 
     def _respaced(self, document: int) -> bool:
@@ -194,8 +194,7 @@ class _Comparison:
 
     def _undecided(self, loose: Bools, block: Ints, at_edge: Bools, g: Ints) -> list[int]:
         """The edges that need a search: not those where a whole stretch stands for one token, or for none."""
-        tokens = offsets(self._token_edges)
-        count = (tokens[self.g] - tokens[g])[block]
+        count = self._tokens.at(self.g[block]) - self._tokens.at(g[block])
         rows: list[int] = np.flatnonzero(loose & (count > 0) & ~(at_edge & (count == 1))).tolist()
         return rows
 

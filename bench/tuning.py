@@ -1,0 +1,53 @@
+"""Tuning on CoNLL-2000, NP chunks: F on the test set"""
+
+import json
+import subprocess
+import threading
+import time
+import urllib.request
+
+from bench.timing import DATA, HAREM, seconds, verdict, within
+from harem.corpus.tuning.data import Chunked
+from harem.corpus.tuning.macros import read_work
+from harem.corpus.tuning.server import server_for
+from harem.corpus.tuning.tuner import Tuner
+from harem.corpus.tuning.views import Session
+
+TRAIN, TEST = DATA / "conll2000/train.txt", DATA / "conll2000/test.txt"
+TUNE = [HAREM, "tune", TRAIN, "--test", TEST, "--chunk", "NP", "--json"]
+PAPER = {"unigram": 83.8, "bigram": 86.1}
+
+
+def measure(folder):
+    for splits, targets in (20, (84.4, 86.5)), (200, (84.8, 87.4)):
+        start = time.perf_counter()
+        found = json.loads(subprocess.check_output([*TUNE, "--splits", str(splits), "--out", folder]))
+        taken = time.perf_counter() - start
+        for (name, paper), target in zip(PAPER.items(), targets, strict=True):
+            before, after = (100 * found["test"][name][key] for key in ("before", "after"))
+            what = f"{name}, {len(found['splits'])} splits"
+            yield (
+                what,
+                f"{after:.2f}",
+                f"no splits {before:.2f}, the paper's {paper}",
+                f"{after - before:+.2f}",
+                verdict(after, at_least=target),
+            )
+    yield within("finding those", taken, 30)
+
+    tuner = Tuner(Chunked(TRAIN, only=["NP"]), None, None, "english")
+    server = server_for(Session(tuner, read_work(folder / "macros.toml"), folder / "macros.toml", folder), 0)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    address, words, times = (
+        f"http://127.0.0.1:{server.port}/api/",
+        ["of", "in", "the", "that", "will", "up", "more"],
+        [],
+    )
+    state = json.load(urllib.request.urlopen(address + "state"))
+    for word in words:
+        state["work"]["macro"].append({"name": word.upper(), "by": "word", "match": word, "tag": ""})
+        body = json.dumps({"work": state["work"], "revision": state["revision"]}).encode()
+        request = urllib.request.Request(address + "work", body, {"Content-Type": "application/json"})
+        times += seconds(lambda request=request: state.update(json.load(urllib.request.urlopen(request))), turns=1)
+    server.shutdown()
+    yield within(f"feedback over HTTP, the slowest of {len(words)} changes", max(times), 0.1)
