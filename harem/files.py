@@ -18,8 +18,9 @@ PathLike = str | os.PathLike[str]
 PIPE = "-"
 
 
-def read_bytes(path: PathLike, limit: int = limits.FILE_BYTES) -> bytes:
+def read_bytes(path: PathLike, limit: int = 0) -> bytes:
     """A file's content, unzipped if need be; `-` is standard input."""
+    limit = limit or limits.FILE_BYTES
     try:
         if path == PIPE:
             data = _read_within(sys.stdin.buffer, limit, path)
@@ -66,7 +67,7 @@ def _decoded(data: bytes) -> Any:
 
 
 def decode(data: bytes) -> str:
-    return _decoded(data).unicode_markup or ""
+    return _decoded(data).unicode_markup if data else ""
 
 
 def encoded_like(text: str, model: bytes) -> bytes:
@@ -88,9 +89,9 @@ def read_text(path: PathLike) -> str:
     return unix_lines(decode(read_bytes(path)))
 
 
-def read_toml(path: PathLike) -> dict[str, Any]:
+def read_toml(path: PathLike, text: str | None = None) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(read_text(path) if text is None else text)
     except tomllib.TOMLDecodeError as error:
         place = re.search(r" \(at line (\d+).*", str(error))
         cause = str(error).removesuffix(place[0]) if place else str(error)

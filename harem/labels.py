@@ -25,7 +25,7 @@ def relabelled(entities: Entities, source: str, target: str, change: Callable[[L
     used, places = distinct(column, len(entities.labels))
     numbers, labels = numbered([*entities.labels, *(change(entities.labels[number]) for number in used.tolist())])
     columns = {name: getattr(entities, name) for name in ("label", "scored", "joined")}
-    if len(labels) < len(entities.labels) or numbers[len(entities.labels) - 1] != len(entities.labels) - 1:
+    if (numbers[: len(entities.labels)] != np.arange(len(entities.labels))).any():  # the table held repeats
         columns = {name: numbers[old] for name, old in columns.items()}
     return replace(entities, labels=labels, **columns | {target: numbers[len(entities.labels) :][places]})
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -13,7 +14,7 @@ from harem.files import checksum
 from harem.inventory import Tree
 from harem.mapping import Mapping
 from harem.names import spelled
-from harem.settings import Settings
+from harem.settings import Settings, dashed
 
 TOTAL = "*"
 TASKS = {
@@ -61,23 +62,12 @@ class Scenario(Struct, frozen=True, kw_only=True):
 
     def adjusted(self, settings: Settings, contest: Contest) -> "Scenario":
         """With the settings that stages after the filter read."""
-        scenario = replace(self, alt=settings.alt or self.alt)
-        if settings.relative is not None:
-            scenario = replace(scenario, relative=settings.relative)
-        if (settings.weights or settings.no_penalties) and contest.combined != "by-level":
-            option = "--weights" if settings.weights else "--no-penalties"
-            raise InputError(f"{option} belongs to Second HAREM's combined measure, and the contest is {contest.name}")
-        if settings.no_penalties is not None:
-            scenario = replace(scenario, penalties=not settings.no_penalties)
-        if settings.weights:
-            scenario = replace(scenario, weights=_weights(settings.weights))
-        if settings.time:
-            if contest.time is None:
-                raise InputError(f"the contest {contest.name} has no time track; add --contest harem2")
-            scenario = replace(scenario, time=spelled(settings.time, contest.time.modes, "time mode"))
-        if settings.relations:
-            chosen = spelled(settings.relations, ["all", *contest.relations.sets], "set of relations")
-            scenario = replace(scenario, relations=chosen)
+        changes: dict[str, Any] = {"alt": settings.alt, "relative": settings.relative}
+        for name in "weights", "no_penalties", "time", "relations":
+            with settings.checking(name):
+                if (value := getattr(settings, name)) is not None:
+                    changes |= _checked(name, value, contest)
+        scenario = replace(self, **{name: value for name, value in changes.items() if value is not None})
         asked = [track for track in ("time", "relations") if getattr(settings, track)]
         return replace(scenario, judges=sorted({*self.judges, *asked}))
 
@@ -101,6 +91,20 @@ class Scenario(Struct, frozen=True, kw_only=True):
             "relations": bool(contest.relations.sets) and self.relations,
         }
         return {key: value for key, value in parts.items() if isinstance(value, str) and value}
+
+
+def _checked(name: str, value: Any, contest: Contest) -> dict[str, Any]:
+    if name == "relations":
+        return {name: spelled(value, ["all", *contest.relations.sets], "set of relations")}
+    if name == "time":
+        if contest.time is None:
+            raise InputError(f"the contest {contest.name} has no time track; add --contest harem2")
+        return {name: spelled(value, contest.time.modes, "time mode")}
+    if value and contest.combined != "by-level":
+        raise InputError(
+            f"--{dashed(name)} belongs to Second HAREM's combined measure, and the contest is {contest.name}"
+        )
+    return {name: _weights(value)} if name == "weights" else {"penalties": not value}
 
 
 def _weights(text: str) -> tuple[float, float, float, float]:

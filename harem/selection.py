@@ -1,12 +1,15 @@
 """From the settings as the user gave them to a scenario for one gold and run."""
 
 import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
 from harem.alignment import Alignment, Links
-from harem.arrays import ints
+from harem.arrays import T, ints
 from harem.collection import Head, Pieces, rearranged
 from harem.errors import InputError
 from harem.files import read_text
@@ -40,7 +43,12 @@ def inventory_for(alignment: Alignment, settings: Settings) -> Tree:
 def scenario_for(alignment: Alignment, settings: Settings, inventory: Tree, mapping: Mapping | None) -> Scenario:
     contest, heads = alignment.header.contest, alignment.texts.heads
     total = (settings.categories or TOTAL).strip() in (TOTAL, "")
-    tree = inventory if total else parse_scenario(settings.categories or "", inventory)
+
+    def checked(name: str, check: Callable[[Any], T]) -> T:
+        with settings.checking(name):
+            return check(getattr(settings, name))
+
+    tree = inventory if total else checked("categories", partial(parse_scenario, inventory=inventory))
     judges = []
     if "morphology" in contest.measures and alignment.gold.has(MORPHOLOGY):
         judges.append("morphology")
@@ -52,9 +60,9 @@ def scenario_for(alignment: Alignment, settings: Settings, inventory: Tree, mapp
     scenario = Scenario(
         tree=tree,
         categories=TOTAL if total else show_scenario(tree, inventory),
-        entered=sorted(parse_scenario(settings.entered, inventory)) if settings.entered else None,
-        genres=_known(settings.genre, {name for head in heads for name in genres_of(head)}, "genre"),
-        varieties=_known(settings.variety, {name for head in heads for name in varieties_of(head)}, "variety"),
+        entered=sorted(checked("entered", partial(parse_scenario, inventory=inventory))) if settings.entered else None,
+        genres=checked("genre", lambda names: _known(names, heads, genres_of, "genre")),
+        varieties=checked("variety", lambda names: _known(names, heads, varieties_of, "variety")),
         documents=f"{RUN}@{digest([head.id for head in heads if head.in_run])}"
         if documents.lower() == RUN
         else documents and digest(sorted(_listed_ids(documents, heads))),
@@ -74,7 +82,8 @@ def _short(name: str) -> str:
     return re.sub("^pt[-_]", "", fold(name))
 
 
-def _known(names: str | None, known: set[str], what: str) -> list[str]:
+def _known(names: str | None, heads: list[Head], of: Callable[[Head], tuple[str, ...]], what: str) -> list[str]:
+    known = {name for head in heads for name in of(head)} if names else set()
     if names and known == {UNKNOWN} and fold(names) != UNKNOWN:
         raise InputError(f"unknown {what} {names!r}: the gold gives none; name its metadata file with --metadata")
     chosen: set[str] = set()

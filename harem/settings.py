@@ -2,11 +2,12 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
 from harem.errors import InputError
 from harem.files import PathLike, read_text, read_toml
@@ -90,8 +91,20 @@ class Settings(Struct, frozen=True, kw_only=True):
         Text, About("extract", ("listed", "all"), "Where a language model's bare strings go in the text.", True)
     ] = None
 
+    lines: tuple[tuple[str, str, int], ...] = ()
+    """No setting: for those that a scenario file gave, their name, the file and the line."""
+
     def given(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value is not None}
+        return {name: value for name in ABOUT if (value := getattr(self, name)) is not None}
+
+    @contextmanager
+    def checking(self, name: str) -> Iterator[None]:
+        """An error in a setting's value names the line that set it."""
+        try:
+            yield
+        except InputError as error:
+            place = next((each[1:] for each in self.lines if each[0] == name), None)
+            raise (InputError(error.cause, *place) if place and not error.file else error) from None
 
     def early(self) -> "Settings":
         """The settings that decide the alignment."""
@@ -110,7 +123,9 @@ class Settings(Struct, frozen=True, kw_only=True):
 
 
 DEFAULTS = Settings()
-ABOUT: dict[str, About] = {name: hint.__metadata__[0] for name, hint in Settings.__annotations__.items()}
+ABOUT: dict[str, About] = {
+    name: hint.__metadata__[0] for name, hint in Settings.__annotations__.items() if name != "lines"
+}
 
 
 def is_early(name: str) -> bool:
@@ -134,9 +149,11 @@ def _names_file(name: str, value: Any) -> bool:
 
 def gather(filter: PathLike | None = None, **given: Any) -> Settings:
     """The settings of a scenario file, overridden by those given directly."""
-    values = _read_scenario_file(filter) if filter else {}
-    values |= dict(_checked(key, value) for key, value in given.items() if value is not None)
-    return Settings(**values)
+    values, lines = _read_scenario_file(filter) if filter else ({}, {})
+    direct = dict(_checked(key, value) for key, value in given.items() if value is not None)
+    return Settings(
+        **values | direct, lines=tuple((name, str(filter), line) for name, line in lines.items() if name not in direct)
+    )
 
 
 def _checked(key: str, value: Any) -> tuple[str, Any]:
@@ -156,18 +173,15 @@ def _checked(key: str, value: Any) -> tuple[str, Any]:
     return name, spelled(value, kind, f"value of {dashed(name)},") if isinstance(kind, tuple) else value
 
 
-def _read_scenario_file(path: PathLike) -> dict[str, Any]:
-    values = {}
-    for key, written in read_toml(path).items():
+def _read_scenario_file(path: PathLike) -> tuple[dict[str, Any], dict[str, int]]:
+    """Its settings, and the line of each."""
+    values, lines, text = {}, {}, read_text(path)
+    keys = [re.split(r"[\s=\].\"']", line.lstrip(" \t[\"'"))[0] for line in text.split("\n")]
+    for key, written in read_toml(path, text).items():
+        line = keys.index(key) + 1 if key in keys else 0
         try:
             name, value = _checked(key, written)
         except InputError as error:
-            raise InputError(error.cause, path, line_of(key, path)) from None
-        values[name] = str(Path(path).parent / value) if _names_file(name, value) else value
-    return values
-
-
-def line_of(key: str, path: PathLike) -> int:
-    """The line of a scenario file that sets a key, or 0."""
-    lines = (dashed(line.lstrip(" \t[\"'").lower()) for line in read_text(path).split("\n"))
-    return next((number for number, line in enumerate(lines, 1) if line.startswith(dashed(key.lower()))), 0)
+            raise InputError(error.cause, path, line) from None
+        values[name], lines[name] = str(Path(path).parent / value) if _names_file(name, value) else value, line
+    return values, lines

@@ -176,9 +176,9 @@ def _kappa(found: Occurrences) -> tuple[float | None, int]:
         columns[side, starts.searchsorted(start) : starts.searchsorted(end)] = number
     columns = np.delete(columns, spread(*np.searchsorted(starts, texts.omitted.T))[1], 1)
     size = columns.shape[1]
-    ours, theirs = (np.bincount(column, minlength=len(numbers) + 1) / max(size, 1) for column in columns)
-    chance = float(ours @ theirs)
-    return ratio(float((columns[0] == columns[1]).sum()) / max(size, 1) - chance, round(1 - chance, 12)), size
+    ours, theirs = (np.bincount(column, minlength=len(numbers) + 1) for column in columns)
+    by_chance = int(ours @ theirs)
+    return ratio(size * int((columns[0] == columns[1]).sum()) - by_chance, size * size - by_chance), size
 
 
 def _disagreement(each: Described, swapped: bool) -> Disagreement:

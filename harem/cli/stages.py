@@ -22,10 +22,11 @@ _from_make = click.option("--settings", envvar="HAREM_SETTINGS", hidden=True, de
 
 def _gathered(settings: str, filter: str | None = None, **given: Any) -> Settings:
     try:
-        inherited = msgspec.json.decode(settings, type=dict[str, Any])
+        inherited = msgspec.json.decode(settings, type=Settings)
     except msgspec.MsgspecError as error:
-        raise InputError(f"HAREM_SETTINGS is not a JSON object: {error}") from None
-    return gather(filter, **inherited | {name: value for name, value in given.items() if value is not None})
+        raise InputError(f"HAREM_SETTINGS does not hold settings: {error}") from None
+    own = gather(filter, **given)
+    return replace(inherited, **own.given(), lines=own.lines or inherited.lines)
 
 
 @click.command(help=SUMMARIES["extract"])

@@ -92,5 +92,5 @@ def prepare(goal: str) -> None:
     settings = gather(filter, **given | _options.main(_words(variable("OPTIONS")), "OPTIONS", standalone_mode=False))
     job = workspace.prepare(gold, run, settings, filter)
     values = {"GOLD_PATH": gold, "RUN_PATH": run, "FOLDER": job.folder, "SCENARIO": job.scenario}
-    values["SETTINGS"] = msgspec.json.encode(settings.given()).decode()  # type: ignore[assignment]
+    values["SETTINGS"] = msgspec.json.encode(settings).decode()  # type: ignore[assignment]
     click.echo("export " + " ".join(f"HAREM_{name}={shlex.quote(str(value))}" for name, value in values.items()))

@@ -11,7 +11,7 @@ from msgspec import Struct
 from harem.errors import InputError
 from harem.files import checksum, read_toml
 from harem.inventory import Tree, tree_of, with_other
-from harem.names import spelled
+from harem.names import fold, spelled
 
 _FOLDER = Path(__file__).parent
 
@@ -74,9 +74,16 @@ def load_contest(name: str) -> Contest:
         values = _values(name)
         if name.lower().endswith(".toml"):
             values["name"] = f"{Path(name).stem}@{checksum(repr(values).encode())[:8]}"
-        return msgspec.convert(values, Contest)
+        return msgspec.convert(values | {"relations": _folded(values.get("relations", {}))}, Contest)
     except msgspec.ValidationError as error:
         raise InputError(f"not a contest: {error}", name) from None
+
+
+def _folded(value: object) -> object:
+    """Relation types are compared in any case."""
+    if isinstance(value, dict):
+        return {key: _folded(each) for key, each in value.items()}
+    return list(map(_folded, value)) if isinstance(value, list) else fold(value) if isinstance(value, str) else value
 
 
 def _values(name: str) -> dict[str, object]:

@@ -103,10 +103,10 @@ class Tagged:
         return Context(before and before + " ", words, after and " " + after)
 
     def as_collection(self) -> Collection:
-        """Each token as an entity, so that tokenisations can be aligned like runs."""
+        """Each token as an entity, so that tokenisations can be aligned like runs: by their text, never by position."""
         texts, starts = self.layout.laid_out()
         entities = Entities.plain(starts[:-1], starts[1:] - 1, self.tag, [((tag,),) for tag in self.tags], self.line)
-        source = replace(self.layout.source(self.name), format="columns", checksum=checksum(self.data))
+        source = replace(self.layout.source(self.name), tokenised=False, checksum=checksum(self.data))
         return Collection(source, texts, entities, self.grid.anomalies)
 
 

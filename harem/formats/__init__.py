@@ -108,7 +108,11 @@ def read_data(data: bytes, request: Request) -> Collection:
             )
         collection = _reader(name)(text, request)
     except InputError as error:
-        raise InputError(error.cause, error.file or request.path or request.name, error.line) from None
+        raise InputError(
+            error.cause,
+            request.path if error.file in ("", request.name) and request.path else error.file or request.name,
+            error.line,
+        ) from None
     return replace(collection, source=replace(collection.source, format=name, checksum=checksum(data)))
 
 

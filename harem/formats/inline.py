@@ -33,6 +33,7 @@ def dialect_of(text: str, settings: Settings) -> Dialect:
         text=present(settings.text_element),
         structure=STRUCTURE | _root(text),
         label_pattern=settings.label_pattern or "",
+        forgives_lines=bool(muc),
     )
 
 

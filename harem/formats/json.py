@@ -104,7 +104,7 @@ def read(text: str, request: Request) -> Collection:
     keys = keys_for(request.settings.json_keys)
     found = [(line, _as_record(value, keys, line)) for line, value in records(text)]
     if len(found) == 1 and pick(found[0][1], keys["text"], str) is None:  # one object that wraps the list
-        inner = pick(found[0][1], ("documents", "data", "examples", "sentences", "annotations"), list)
+        inner = pick(found[0][1], ("documents", "data", "examples", "sentences"), list)
         found = [(found[0][0], _as_record(value, keys, found[0][0])) for value in inner or ()] or found
     if not found:
         raise InputError("the file holds no document", line=1)

@@ -59,6 +59,8 @@ class Dialect(NamedTuple):
     """If given, only what lies inside these elements is read."""
     structure: frozenset[str] = STRUCTURE
     label_pattern: str = ""
+    forgives_lines: bool = False
+    """Whether, in a file with no documents, an entity that is never closed ends with its line."""
 
 
 class _Open(NamedTuple):
@@ -106,6 +108,7 @@ class _Scanner:
         self.in_text = 0 if dialect.text else 1
         self.fact: list[str] | None = None
         self.unclosed: set[int] = set()
+        self.to_line_end: list[Entity] = []
 
     def fault(self, cause: str, line: int) -> None:
         if not self.recover:
@@ -216,6 +219,13 @@ class _Scanner:
 
     def _abandon(self) -> None:
         element = self.open.pop()
+        if self.builder and element.entity and self.dialect.forgives_lines and not (self.divided or self.recover):
+            self._end(element)
+            self.to_line_end.append(element.entity)
+            self.builder.note(
+                "unclosed-tag", f"<{element.name}> is never closed, and is taken to end with its line", element.line
+            )
+            return
         self.fault(f"<{element.name}> is never closed", element.line)
         self._end(element)
         if element.entity:
@@ -243,6 +253,8 @@ class _Scanner:
             self._abandon()
         document = self.builder.finish(self.anomalies, len(self.documents) + 1)
         document.entities = [entity for entity in document.entities if id(entity) not in self.unclosed]
+        for entity in self.to_line_end:
+            entity.end = min(entity.end, document.text.find("\n", entity.start) % (len(document.text) + 1))
         _muc_alternatives(document)
         self.documents.append(document)
         self.builder, self.unclosed = None, set()

@@ -43,11 +43,13 @@ def extract(gold: Collection, run: Collection, settings: Settings) -> Extraction
         for head in heads
         if not head.in_run
     ]
+    with settings.checking("contest"):
+        contest = load_contest(settings.contest or gold.source.contest)
     header = Header(
         stage="extract",
         gold=gold.source,
         run=run.source,
-        contest=load_contest(settings.contest or gold.source.contest),
+        contest=contest,
         settings=settings.signed(),
         metadata=digest([(head.genres, head.variety) for head in heads]),
     )

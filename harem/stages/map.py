@@ -155,7 +155,9 @@ def _by_alias(number: int, alias: Alias, gold: _Side, run: _Side) -> _Candidates
     if not (alias.open_left or alias.open_right) and len(alias.gold) == len(alias.run) == 1:
         agree &= gold.entities.size[ours[a, 0]] == run.entities.size[theirs[b, 0]]  # one of them may have a gap
     ours, theirs = ours[a[agree]], theirs[b[agree]]
-    for path in alias.unify if len(gold.entities.details) > 1 < len(run.entities.details) else ():
+    for path in (
+        alias.unify if all(any(each.attributes for each in side.entities.details) for side in (gold, run)) else ()
+    ):
         pairs = zip(ours, theirs, strict=True)
         unified = ints(
             not any(_conflict(x, y) for x in gold.values(g, path) for y in run.values(r, path)) for g, r in pairs

@@ -10,22 +10,25 @@ from harem.arrays import Bools, Ints, chained, offsets
 SPACE, SILENT, SYMBOL, LETTER, IDEOGRAPH = range(5)
 """Silent characters are combining accents and invisible marks: decomposed text reads like composed text."""
 _FIRST_IDEOGRAPH = 0x2E80
+_TELLING = 100
+"""Two tokens of one length that agree in so many characters are the same."""
 
 
 @cache
-def _traits(code: int) -> tuple[int, int]:
-    """A character's class, and the character that it is compared as."""
+def _traits(code: int) -> tuple[int, int, int]:
+    """A character's class, the character that it is compared as, and a number for its accents."""
     character = chr(code)
     category = unicodedata.category(character)
     if character.isspace():
-        return SPACE, code
+        return SPACE, code, 0
     if 0x300 <= code <= 0x36F or category == "Cf":
-        return SILENT, code
+        return SILENT, code, (code - 0x2FF) * (category != "Cf")
     if not character.isalnum() and category[0] != "M":
-        return SYMBOL, code
+        return SYMBOL, code, 0
     if code >= _FIRST_IDEOGRAPH:
-        return IDEOGRAPH, code
-    return LETTER, ord(unicodedata.normalize("NFD", character.casefold())[0])
+        return IDEOGRAPH, code, 0
+    letter, *accents = map(ord, unicodedata.normalize("NFD", character.casefold()))
+    return LETTER, letter, sum(accent - 0x2FF for accent in accents if 0x300 <= accent <= 0x36F)
 
 
 def code_points(text: str) -> Ints:
@@ -42,9 +45,9 @@ class Characters:
         self._codes = code_points(text)
         rare = self._codes[self._codes > 127]
         present = [*range(128), *np.flatnonzero(np.bincount(rare)).tolist()]
-        self._table = np.zeros((2, present[-1] + 1), np.uint32)
+        self._table = np.zeros((3, present[-1] + 1), np.uint32)
         self._table[:, present] = np.array([_traits(code) for code in present]).T
-        self.classes: Ints = self._table[0].astype(np.uint8).take(self._codes)
+        self.classes: Ints = self._table[0].astype(np.uint8)[self._codes]
         self.visible: Bools = self.classes > SILENT
 
     @cached_property
@@ -62,13 +65,16 @@ class Characters:
         """How many visible characters come before each offset."""
         return self._ranks[places].astype(np.int64)
 
-    @cached_property
     def folded(self) -> Ints:
-        return self._table[1].take(self._codes[self.visible])
+        return self._table[1][self._codes[self.visible]]
 
     @cached_property
     def squeezed(self) -> str:
-        return self.folded.astype("<u4", copy=False).tobytes().decode("utf-32-le", "surrogatepass")
+        return str(self.folded().astype("<u4", copy=False).data, "utf-32-le", "surrogatepass")
+
+    def accents(self, starts: Ints) -> Ints:
+        """A number for the accents from each offset to the next."""
+        return np.add.reduceat(self._table[2].astype(np.uint8)[self._codes], starts, dtype=np.uint8)
 
     def offsets_of(self, first: Ints, stop: Ints) -> tuple[Ints, Ints]:
         """The spans that hold the visible characters from each `first` up to its `stop`."""
@@ -95,21 +101,21 @@ class Characters:
         return np.append(np.flatnonzero(opens), len(opens))
 
 
-_POWERS = np.cumprod(np.full(64, 0x9E3779B97F4A7C15, np.uint64))
-
-
 class Tokens:
     """A text's tokens, each as a number that is equal for equal tokens."""
 
     def __init__(self, characters: Characters, cuts: Ints) -> None:
         self.starts = characters.token_starts(cuts)
         self.sizes = np.diff(self.starts)
-        within = np.arange(self.starts[-1], dtype=np.int32) - np.repeat(self.starts[:-1].astype(np.int32), self.sizes)
-        terms = _POWERS[within.astype(np.uint8) & 63]
-        terms *= characters.folded
-        hashes = np.add.reduceat(terms, self.starts[:-1])
-        self.ids: Ints = ((hashes + self.sizes.astype(np.uint64)) >> np.uint64(4)).astype(np.int64)
         self.places = characters.places[self.starts[:-1]].astype(np.int64)
+        # Accents tell tokens apart, so that `às` is not taken for the second word of `a as`.
+        hashes, letters = chained(self.sizes, characters.accents(self.places)), characters.folded()
+        rows = np.arange(len(self.sizes))
+        for at in range(_TELLING):
+            if not len(rows := rows[self.sizes[rows] > at]):
+                break
+            hashes[rows] = hashes[rows] * np.uint64(1_000_003) + letters[self.starts[rows] + at]
+        self.ids: Ints = (hashes & np.uint64((1 << 60) - 1)).view(np.int64)
         self.is_word: Bools = characters.classes[self.places] >= LETTER
 
     def at(self, ranks: Ints) -> Ints:

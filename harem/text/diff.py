@@ -13,6 +13,8 @@ from harem.text.characters import Tokens, anchors
 
 _LONG = 4000
 """Tokens. Longer texts are first cut at anchors, since a diff takes time quadratic in its length."""
+_CHANGE = 35
+"""What a change costs in a window, where a matched token is worth from 20 to 60."""
 _HOPELESS = 50_000**2
 _WINDOW_MATCHES, _WINDOW_CELLS = 300, 1_000_000
 
@@ -143,14 +145,15 @@ def _keeping_entities_whole(
 
     def extend(i: int, j: int, gain: int) -> Chain:
         score, before = reach[j]
-        score -= 35 + 3 * (g_on[i] + r_on[j])
+        score -= _CHANGE + 3 * (g_on[i] + r_on[j])
         if j - 1 in above and above[j - 1][0] >= score:
             score, before = above[j - 1][0], above[j - 1]
         return score + gain, i, j, before
 
     for i, token in enumerate(gold.tokens.ids[g:g_stop].tolist()):
         above = {
-            j: extend(i, j, worth[i] + g_in[i] + r_in[j] + 2 * (g_in[i] and r_in[j])) for j in columns.get(token, ())
+            j: extend(i, j, worth[i] + g_in[i] + r_in[j] + _CHANGE * (g_in[i] and r_in[j]))
+            for j in columns.get(token, ())
         }
         for j, chain in above.items():
             leaving = chain[0] - 3 * (g_on[i + 1] + r_on[j + 1]), chain
