@@ -76,6 +76,11 @@ def breakdown_measure(result: Result, key: str) -> str:
     return next((name for name in (result.lead, "combined", *first) if name in first), result.lead)
 
 
+def one_sided(score: Score) -> bool:
+    """Under a mapping, a tag that only one side uses has a precision or a recall, and no F worth showing."""
+    return not (score.gold_total and score.run_total)
+
+
 def breakdown_table(result: Result, key: str) -> Table:
     measure = breakdown_measure(result, key)
     counts = "category" if measure == "combined" else measure
@@ -84,7 +89,10 @@ def breakdown_table(result: Result, key: str) -> Table:
     for name, row in result.by[key].items():
         own = row[counts]
         numbers = [own.gold_total, own.run_total, own.gold_score, own.run_score]
-        rows.append([name, *ratios(row[measure]), *map(amount, numbers[: 4 if four else 2])])
+        figures = ratios(row[measure])
+        if four and one_sided(row[measure]):
+            figures[-1] = percent(None)
+        rows.append([name, *figures, *map(amount, numbers[: 4 if four else 2])])
     if key == "category" and measure == "category" and measure in result.macro:
         whole = result.measures[measure]
         totals = [amount(whole.gold_total), amount(whole.run_total)]

@@ -92,6 +92,8 @@ def _breakdown(result: Result, key: str) -> list[Block]:
     if key in ("time attribute", "relation type"):
         return []
     table, measure = summary.breakdown_table(result, key), summary.breakdown_measure(result, key)
+    if key == "tag" and any(summary.one_sided(row[measure]) for row in result.by[key].values()):
+        return [table]
     return [
         charts.score_bars(table.title, {name: row[measure] for name, row in result.by[key].items()}),
         table._replace(title=f"By {key}: the figures"),

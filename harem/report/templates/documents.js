@@ -55,7 +55,7 @@ class Viewer {
 
   words(start, end) {
     // Line breaks inside a paragraph are only the file's layout, unless its lines are sentences.
-    const text = this.letters.slice(start, end).join("");
+    const text = this.letters.slice(start, end).join("").replace(start ? /^$/ : /^\s+/, "");
     return this.page.flowing ? text.replace(/\s+/g, (space) => (/\n\s*\n/.test(space) ? "\n" : " ")) : text;
   }
 

@@ -35,7 +35,7 @@ export async function tags(app) {
   return [
     help("A tag whose tokens take several labels may hide words that behave in their own way. Pick a tag, look for a word whose bar differs from the tag’s, and split it off."),
     element("div", { className: "columns" },
-      panel("Tags", table(["Tag", "Tokens#", "Labels"], rows(all, "tag", () => []))),
+      Object.assign(panel("Tags", table(["Tag", "Tokens#", "Labels"], rows(all, "tag", () => []))), { className: "panel narrow" }),
       panel(`Words tagged ${view.tag}`, field(app, "search", "Find a word"),
         table(["Word", "Tokens#", "Labels", "", ""], rows(words, "word", split), "short"),
         element("h3", {}, `“${view.word}” in context`),
@@ -78,14 +78,17 @@ export async function patterns(app) {
     for (const key of ["rules", "refused"]) work[key] = work[key].filter((other) => other !== rule);
     if (used === safe) work[safe ? "refused" : "rules"].push(rule);
   });
+  const usual = rows.filter((row) => !row.used && !row.safe && 4 * row.chunks >= 3 * row.occurrences);
+  const acceptUsual = () => app.change((work) => work.rules.push(...usual.map((row) => row.rule)));
   return [
     help("The sequences of tags that make up chunks. Those that are always a chunk, and seen at least twice, are in the grammar from the start; tick any other that you accept."),
     element("div", { className: "controls" },
       menu({ "": "All patterns", always: "Always a chunk", sometimes: "Only sometimes" }, view.show, (show) => look(app, { show })(), "Which patterns"),
-      field(app, "pattern", "Find a tag"), `${count(rows.length)} of ${count(total)}`),
+      field(app, "pattern", "Find a tag"), `${count(rows.length)} of ${count(total)}`,
+      button("Accept those shown that are a chunk three times in four", acceptUsual)),
     table(["In grammar", "Pattern", "A chunk", "Chunks#", "Occurrences#", "Example"], rows.map((row) => [
       element("input", { type: "checkbox", checked: row.used, ariaLabel: row.rule, onchange: toggle(row) }),
-      element("code", {}, row.rule), row.always ? "✓ always" : "✗ sometimes", count(row.chunks), count(row.occurrences), context(row.example)])),
+      element("code", {}, row.rule), row.always ? "✓\u00a0always" : "✗\u00a0sometimes", count(row.chunks), count(row.occurrences), context(row.example)])),
   ];
 }
 
@@ -114,7 +117,7 @@ async function exporting(app) {
   const result = element("div", { role: "status" });
   const run = async () => {
     const figures = Object.entries(await ask("export", {}, {})).map(([name, { before, after }]) => [name, percent(before), percent(after)]);
-    result.replaceChildren(help(`Exported to ${app.state.out}.`), figures.length ? table(["F on the test set", "Before#", "After#"], figures) : "");
+    result.replaceChildren(help(`Exported to the folder ${app.state.out}.`), figures.length ? table(["F on the test set", "Before#", "After#"], figures) : "");
   };
   const sets = Object.entries(await ask("preview")).map(([name, { file, changed, tokens, rows }]) =>
     panel(`${file}: ${count(changed)} of ${count(tokens)} tokens change`, element("a", { href: `/download/${name}.txt` }, `Download ${name}.txt`),

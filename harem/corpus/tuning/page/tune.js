@@ -65,7 +65,7 @@ function show(state) {
   part("f").textContent = percent(state.f);
   part("f-detail").textContent = `${state.folds}-fold cross-validation on the training set`;
   part("gain").textContent = signed(state.f - state.baseline);
-  part("last").textContent = moved || `${count(state.work.macro.length)} in use`;
+  part("last").textContent = moved || `${count(state.notes.filter((note) => !note.error).length)} in use`;
   part("undo").disabled = !state.undo;
   part("grammar-f").textContent = "…";
   // The grammar is slow beside the feedback, so it waits until the clicking pauses.
