@@ -1,12 +1,14 @@
 """A collection of documents held as columns, which is what keeps a million tokens fast."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import astuple, replace
 
+from harem import limits
 from harem.arrays import Bools, Floats, Ints, holders, ints, numbered, offsets, ordered
 from harem.errors import InputError
 from harem.header import Source
@@ -206,9 +208,12 @@ class Collection(Struct):
             Head(str(each.id or number), tuple(each.genres), each.variety, each.line, each.file)
             for number, each in enumerate(documents, 1)
         ]
+        for each, head in zip(documents, heads, strict=True):
+            if (each.alts or each.omitted) and (fault := _misplaced_region(each)):
+                raise InputError(f"{fault} of document {head.id}", each.file or source.name, each.line)
         placed = list(zip(documents, bounds.tolist(), strict=False))
         alts = [(at + alt.start, at + alt.end, alt.readings) for each, at in placed for alt in each.alts]
-        omitted = [(at + start, at + end) for each, at in placed for start, end in each.omitted]
+        omitted = [(at + start, at + end) for each, at in placed for start, end in sorted(each.omitted)]
         texts = Texts(
             "".join([document.text.replace(END, " ") + END for document in documents]),
             bounds,
@@ -265,10 +270,27 @@ def _with_documents(texts: Texts, rows: Ints) -> Iterable[tuple[list[int], int]]
     return zip(rows.tolist(), texts.document_at(rows[:, 0]).tolist(), strict=True)
 
 
+def _misplaced_region(document: Document) -> str:
+    for start, end in *document.omitted, *((alt.start, alt.end) for alt in document.alts):
+        if not 0 <= start <= end <= len(document.text):
+            return f"the region from {start} to {end} does not lie in the text"
+    for before, alt in pairwise([Alt(0, 0, 1), *document.alts]):
+        if alt.start < before.start:
+            return f"the ALT from {alt.start} to {alt.end} does not come after the one before it, in the text"
+        if not 1 <= alt.readings <= limits.READINGS:
+            return f"an ALT has 1 to {limits.READINGS:,} readings, but there are {alt.readings:,} in one"
+    return ""
+
+
 def _as_labels(given: Any) -> Labels:
     """Python callers may write one category as a string, and paths as lists."""
     paths = [given] if isinstance(given, str) else given
     return tuple((path,) if isinstance(path, str) else tuple(path) for path in paths if path)
+
+
+def _gaps_stray(entity: Entity) -> bool:
+    edges = [entity.start, *(edge for gap in entity.gaps for edge in gap), entity.end]
+    return edges != sorted(edges)
 
 
 def _as_columns(documents: Sequence[Document], texts: Texts, name: str) -> Entities:
@@ -281,7 +303,12 @@ def _as_columns(documents: Sequence[Document], texts: Texts, name: str) -> Entit
     stray = (alt != NO_ALT) & ((alt < first_alt[owner]) | (alt >= first_alt[owner + 1]))
     stray |= (reading < 0) | (reading >= np.append(texts.alts[:, 2], 1)[np.where(stray, NO_ALT, alt)])
     outside = (start < 0) | (end < start) | (end >= np.diff(texts.bounds)[owner])
-    for faulty, cause in (outside, "does not lie in the text"), (stray, "is in a reading that no ALT has"):
+    gapped = np.array([bool(row.gaps) and _gaps_stray(row) for row in rows], bool)
+    for faulty, cause in (
+        (outside, "does not lie in the text"),
+        (stray, "is in a reading that no ALT has"),
+        (gapped, "has gaps out of order, or outside itself, in the text"),
+    ):
         if faulty.any():
             row, head = rows[faulty.argmax()], texts.heads[owner[faulty.argmax()]]
             message = f"the entity from {row.start} to {row.end} {cause} of document {head.id}"

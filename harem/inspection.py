@@ -10,7 +10,8 @@ from msgspec.structs import astuple
 from harem.envelope import Envelope
 from harem.model import NO_ALT, Anomaly, show_labels
 from harem.names import fold, spelled
-from harem.stagefile import (
+from harem.stagefile.reading import decode_rows
+from harem.stagefile.rows import (
     AnomalyRow,
     DocumentRow,
     EntityRow,
@@ -20,7 +21,6 @@ from harem.stagefile import (
     Mention,
     RelationRow,
     Row,
-    decode_rows,
 )
 from harem.summary import anomaly_lines
 from harem.wording import Context, counted, excerpt

@@ -35,7 +35,7 @@ def scenario(data):
 def stage(data):
     """As it is, and with its checksum mended, so that the lines behind that guard are reached too."""
     header, _, body = data.partition(b"\n")
-    opened = envelope.unwrap("stage", data=header + b"\n" + body if len(data) % 8 == 0 else _STAGES[header[:1] == b"!"])
+    opened = envelope.unwrap("stage", data=header + b"\n" + body if len(data) % 8 == 0 else STAGE_FILES[header[:1] == b"!"])
     stagefile.decode(opened._replace(body=body))
 
 
@@ -45,7 +45,7 @@ def _stages():
     return [stagefile.encode(steps[-1]), stagefile.encode(steps[0])]
 
 
-_STAGES = _stages()
+STAGE_FILES = _stages()
 PARSERS = {"markup": corpus, "columns": corpus, "json": corpus, "scenario": scenario, "stage": stage}
 
 
@@ -67,7 +67,7 @@ def seeds(name):
         "scenario": ["PESSOA(*):LOCAL(FISICO{*};HUMANO{RUA,PAIS}):TEMPO", "*()"],
     }
     files = {"markup": [*CASES.glob("*.txt"), *CASES.glob("*.xml")], "json": CASES.glob("*.jsonl")}
-    own = [_STAGES[0], b"!" + _STAGES[1]] if name == "stage" else []
+    own = [STAGE_FILES[0], b"!" + STAGE_FILES[1]] if name == "stage" else []
     return [
         *own,
         *(text.encode() for text in texts.get(name, ())),
