@@ -27,6 +27,12 @@ endif
 VARIABLES := RUN RUNS GOLD FILTER CATEGORIES GENRE VARIETY OPTIONS
 $(foreach name,$(VARIABLES),$(eval export HAREM_$(name) := $$(value $(name))))
 unexport $(VARIABLES)
+# A misspelt variable must not pass for the total scenario.
+SLIPS := CATEG% GENRE% VARIET% FILTER% OPTION% categor% genre% variet% filter% option% run runs gold
+SLIPS += CONTEST PARTIAL ALT RELATIVE MAPPING TRAIN DOCUMENTS
+TYPED := $(foreach name,$(.VARIABLES),$(if $(findstring command line,$(origin $(name))),$(name)))
+STRAY := $(filter-out $(VARIABLES),$(filter $(SLIPS),$(TYPED)))
+$(if $(STRAY),$(error $(STRAY) is not one of $(VARIABLES)))
 MAKEOVERRIDES :=
 
 # `prepare` always runs. It rewrites a stamp only when the inputs or settings behind it have changed.
@@ -71,6 +77,7 @@ $S/scores.json: $S/9-chosen.jsonl
 	@echo "harem-report -o $*" >&2 && "$(BIN)harem-report" -o $*/report.html -o $*/report.pdf $<
 endif
 
+ifneq ($(wildcard harem/__init__.py),)
 PYTHON ?= python3
 PIP := .venv/bin/python -m pip install --quiet --disable-pip-version-check
 
@@ -99,3 +106,7 @@ bench: .venv/installed-test
 
 fuzz: .venv/installed-fuzz
 	for parser in markup columns json scenario stage; do .venv/bin/python tests/fuzz.py $$parser -max_total_time=180 || exit; done
+else
+install test lint bench fuzz:
+	@echo "make $@ works in a clone of harem, and this is a workspace" >&2; exit 2
+endif

@@ -19,21 +19,17 @@ PAPER = {"unigram": 83.8, "bigram": 86.1}
 
 
 def measure(folder):
-    for splits, targets in (20, (84.4, 86.5)), (200, (84.8, 87.4)):
-        start = time.perf_counter()
-        found = json.loads(subprocess.check_output([*TUNE, "--splits", str(splits), "--out", folder]))
-        taken = time.perf_counter() - start
-        for (name, paper), target in zip(PAPER.items(), targets, strict=True):
+    for splits, aims, targets in (20, ["both"] * 2, (84.4, 86.5)), (200, list(PAPER), (84.8, 87.4)):
+        for (name, paper), aim, target in zip(PAPER.items(), aims, targets, strict=True):
+            start = time.perf_counter()
+            found = json.loads(subprocess.check_output([*TUNE, "--splits", str(splits), "--for", aim, "--out", folder]))
+            taken = time.perf_counter() - start
             before, after = (100 * found["test"][name][key] for key in ("before", "after"))
-            what = f"{name}, {len(found['splits'])} splits"
-            yield (
-                what,
-                f"{after:.2f}",
-                f"no splits {before:.2f}, the paper's {paper}",
-                f"{after - before:+.2f}",
-                verdict(after, at_least=target),
-            )
-    yield within("finding those", taken, 30)
+            what = f"{name}, {len(found['splits'])} splits for {aim}"
+            baseline = f"no splits {before:.2f}, the paper's {paper}"
+            yield what, f"{after:.2f}", baseline, f"{after - before:+.2f}", verdict(after, at_least=target)
+            if splits == 200:
+                yield within("  finding those", taken, 30)
 
     tuner = Tuner(Chunked(TRAIN, only=["NP"]), None, None, "english")
     server = server_for(Session(tuner, read_work(folder / "macros.toml"), folder / "macros.toml", folder), 0)

@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from harem.alignment import Alignment
 from harem.labels import in_use
+from harem.mapping import Mapping
 from harem.model import Label
 from harem.names import fold
 
@@ -28,8 +29,14 @@ def advice_on(alignment: Alignment) -> list[str]:
             f"Broken answers: {kinds['salvaged-answer']:,} salvaged, and {kinds['lost-answer']:,} lost and "
             "counted as all missing."
         )
-    if header.rules.mapping and header.rules.mapping.compares:
-        return advice
+    if _one_short(alignment):
+        advice.append(
+            "Most of the run's entities end one character early. An end offset lies after the last character."
+        )
+    if header.rules.mapping:
+        advice += _on_mapping(alignment, header.rules.mapping)
+        if header.rules.mapping.compares:
+            return advice
     if labels_barely_overlap(alignment):
         return [
             *advice,
@@ -47,6 +54,34 @@ def advice_on(alignment: Alignment) -> list[str]:
             f"The run {' and '.join(faults)}. To score only what it attempts: --categories {shlex.quote(notation)}"
         )
     return advice
+
+
+def _one_short(alignment: Alignment) -> bool:
+    gold, run, links = alignment.gold, alignment.run, alignment.links
+    if alignment.header.run.tokenised or not alignment.texts.text:
+        return False
+    short = (gold.start[links.gold] == run.start[links.run]) & (gold.end[links.gold] == run.end[links.run] + 1)
+    return bool(2 * short.sum() > len(links))
+
+
+def _on_mapping(alignment: Alignment, mapping: Mapping) -> list[str]:
+    """Names that look like slips."""
+    gold, run = (
+        {fold(name) for each in in_use(side, side.label) for label in each for name in (label[0], "/".join(label))}
+        for _, side in alignment.sides()
+    )
+    gold |= set(map(fold, alignment.header.contest.labels))
+    targets = [new.partition("/")[0] for new in mapping.rename.values() if new]
+    faults = {
+        "renames to": [name for name in targets if fold(name) in run - gold and not mapping.compares],
+        "names": [name for name in mapping.names() if fold(name.partition("/")[0]) not in gold | run],
+    }
+    lacking = {"renames to": "the gold never uses", "names": "neither gold nor run uses"}
+    return [
+        f"The mapping {verb} {', '.join(dict.fromkeys(names))}, which {lacking[verb]}."
+        for verb, names in faults.items()
+        if names
+    ]
 
 
 def _categories(labels: set[Label]) -> set[str]:

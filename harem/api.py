@@ -42,7 +42,7 @@ def evaluate(
         scenario = Path(out, workspace.scenario_name(options, filter))
         workspace.forget_stamps(Path(out))
         for step in steps:
-            folder = scenario if step.header.after("filter") else Path(out)
+            folder = scenario if step.header.has_reached("filter") else Path(out)
             write(folder / STAGES[step.header.stage], stagefile.encode(step))
         write(scenario / STAGES["score"], result.json())
         write_report(individual.page(alignment, result), scenario / "report.html", scenario / "report.pdf")

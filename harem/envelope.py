@@ -67,7 +67,7 @@ def unwrap(path: PathLike, stage: str = "", data: bytes | None = None) -> Envelo
         if kind.format == FORMAT and kind.version > VERSION:
             raise InputError(f"this stage file has version {kind.version}, and needs a newer harem", path, 1)
         first = msgspec.json.decode(line, type=_FirstLine)
-        if first.format != FORMAT or first.stage not in STAGES or first.after("filter") != bool(first.scenario):
+        if first.format != FORMAT or first.stage not in STAGES or first.has_reached("filter") != bool(first.scenario):
             raise msgspec.ValidationError
     except (msgspec.MsgspecError, UnicodeError, RecursionError):
         cause = "it is empty" if not data else "its first line is not a whole header"

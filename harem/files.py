@@ -61,8 +61,11 @@ def _unzipped(data: bytes, path: PathLike) -> bytes:
 
 
 def _decoded(data: bytes) -> Any:
+    import logging
+
     from bs4.dammit import UnicodeDammit
 
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it would print over our own message on a binary file
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
 
 
@@ -115,6 +118,10 @@ def checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+def digest(value: object, length: int = 8) -> str:
+    return checksum(msgspec.json.encode(value, order="sorted"))[:length]
+
+
 def write(path: PathLike, data: bytes | str) -> None:
     """Replace a file in one step, so that nobody sees half of it; `-` is standard output."""
     data = data.encode() if isinstance(data, str) else data
@@ -131,6 +138,9 @@ def write(path: PathLike, data: bytes | str) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
         try:
+            draft.touch()
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
             draft.write_bytes(data)
             draft.replace(target)
         finally:
@@ -150,6 +160,22 @@ def write_folder(folder: PathLike, files: dict[str, str]) -> None:
 
 
 def refuse_overwriting(output: PathLike, *inputs: PathLike | None) -> None:
-    for path in inputs:
-        if path and os.path.exists(path) and os.path.exists(output) and os.path.samefile(path, output):
+    """Either may be a folder."""
+    if output == PIPE or not os.path.exists(output):
+        return
+    for path in (path for path in inputs if path and os.path.exists(path)):
+        ours, theirs = Path(output).resolve(), Path(path).resolve()
+        if os.path.samefile(path, output) or ours.is_relative_to(theirs):
             raise InputError("is an input of this command; write to another file", output)
+        if theirs.is_relative_to(ours):
+            raise InputError(f"holds {theirs.name}, an input of this command; write to another folder", output)
+
+
+def metadata_beside(gold: PathLike) -> list[Path]:
+    """The files beside a gold that may hold its metadata."""
+    beside = sorted(Path(gold).absolute().parent.glob("*[Mm][Ee][Tt][Aa]*"))
+    return [
+        path
+        for path in beside
+        if path.suffix.lower() in (".xml", ".csv", ".tsv") and path.is_file() and path.name != Path(gold).name
+    ]

@@ -49,7 +49,7 @@ class Header(Struct, frozen=True, kw_only=True):
     """The checksum of the genres and varieties."""
     scenario: Scenario | None = None
 
-    def after(self, stage: str) -> bool:
+    def has_reached(self, stage: str) -> bool:
         return list(STAGES).index(self.stage) >= list(STAGES).index(stage)
 
     @property

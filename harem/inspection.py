@@ -8,6 +8,7 @@ from msgspec import UNSET
 from msgspec.structs import astuple
 
 from harem.envelope import Envelope
+from harem.errors import InputError
 from harem.model import NO_ALT, Anomaly, show_labels
 from harem.names import fold, spelled
 from harem.stagefile.reading import decode_rows
@@ -56,6 +57,8 @@ class Inspection:
             name if name in self.documents else spelled(name, self.documents, "document") for name in wanted.document
         }
         self.verdicts = {spelled(name, [*_VERDICTS, *kinds], "verdict") for name in wanted.verdict}
+        if not self.header.has_reached("identify") and self.verdicts - {*kinds, "linked"}:
+            raise InputError("verdicts begin with harem-identify; inspect its file, or a later one", opened.path)
         known = sorted({name for row in self.rows for name in _categories(row)}) if wanted.category else []
         self.categories = {fold(spelled(name, known, "category")) for name in wanted.category}
         self.text = " ".join(fold(wanted.text or "").split())

@@ -48,9 +48,12 @@ def read_mapping(path: PathLike) -> Mapping:
         rows = values.get(section, [])
         values[section] = [_tidy(row) for row in (rows if isinstance(rows, list) else [rows])]
     try:
-        return msgspec.convert(values, Mapping)
+        mapping = msgspec.convert(values, Mapping)
     except msgspec.ValidationError as error:
         raise InputError(f"not a mapping: {error}", path) from None
+    if outside := [old for old, new in mapping.rename.items() if new == "O"]:
+        raise InputError(f"O is no category; to leave {outside[0]} out, name the others in --categories", path)
+    return mapping
 
 
 def _tidy(row: Any) -> Any:

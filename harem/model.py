@@ -69,11 +69,6 @@ class Anomaly(Struct, frozen=True, gc=False):
     document: str = ""
 
 
-def parse_labels(text: str) -> Labels:
-    """Read the notation `LOCAL/HUMANO|OBRA`, which `show_labels` writes."""
-    return tuple(tuple(label.split("/")) for label in text.split("|") if label)
-
-
 def show_labels(labels: Labels) -> str:
     return "|".join("/".join(label) for label in labels)
 
@@ -85,3 +80,8 @@ def cut_to(labels: Labels, depth: int) -> Labels:
 
 def categories_of(labels: Labels) -> tuple[str, ...]:
     return tuple(dict.fromkeys(label[0] for label in labels))
+
+
+def relation_lists(attributes: dict[str, Any]) -> tuple[list[str], list[str]]:
+    """The targets of an entity's relations, and their types."""
+    return str(attributes.get(RELATION_TARGETS) or "").split(), str(attributes.get(RELATION_TYPES) or "").split()

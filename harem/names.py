@@ -1,5 +1,6 @@
 """Names as people type them: in any case, with or without accents."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -28,3 +29,19 @@ def spelled(name: str, known: Iterable[str], what: str) -> str:
         listed = ", ".join(names[:100]) + ", …" * (len(names) > 100) or "none"
         raise InputError(f"unknown {what} {name.strip()!r}; the known ones are: {listed}")
     return spellings[fold(name)]
+
+
+def safe(name: str) -> str:
+    """A name that make, the shell and every file system take as it is."""
+    return re.sub(r"[^\w.-]+", "-", name).strip("-.")[:80] or "unnamed"
+
+
+def file_names(ids: list[str]) -> list[str]:
+    """A distinct and safe name for each ID, even where file names ignore case."""
+    names: dict[str, str] = {}
+    for number, id in enumerate(ids, 1):
+        name = safe(id)
+        while name.lower() in names:
+            name = f"{name}-{number}"
+        names[name.lower()] = name
+    return list(names.values())

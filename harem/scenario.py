@@ -4,13 +4,12 @@ import math
 import re
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from harem.contests import Contest
 from harem.errors import InputError
-from harem.files import checksum
+from harem.files import digest
 from harem.inventory import Tree
 from harem.mapping import Mapping
 from harem.names import spelled
@@ -30,10 +29,6 @@ TASKS = {
 def task_of(measure: str) -> str:
     """The task whose choice of ALT readings a measure follows."""
     return TASKS.get(measure, "semantics")
-
-
-def digest(value: object, length: int = 8) -> str:
-    return checksum(msgspec.json.encode(value, order="sorted"))[:length]
 
 
 class Scenario(Struct, frozen=True, kw_only=True):

@@ -1,5 +1,6 @@
 """Tag schemes: from a tag for each token to entities, and back."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import product, repeat
@@ -25,6 +26,10 @@ _LETTERS = {
     "IO": "I",
 }
 """In order of preference, where several schemes fit equally."""
+_SPELLINGS = [
+    re.compile(r"(?P<prefix>[BIESLUM])[-_](?P<label>.+)"),
+    re.compile(r"(?P<label>.+)[-_](?P<prefix>[BIESLUM])"),
+]
 _EVIDENCE = 10
 """Entities, before a run that is wholly IOB2 is taken for that rather than for a broken form of the gold's scheme."""
 
@@ -48,6 +53,17 @@ def split_tag(tag: str) -> tuple[str, str]:
     if tag[0].upper() in _PREFIXES and (tag[1:2] == "-" or (len(tag) == 1 and tag.isupper())):
         return tag[0].upper(), tag[2:] or "_"
     return "", tag
+
+
+def _respelled(tags: Sequence[str]) -> Sequence[str]:
+    """`B_PER` and `PER-B` as `B-PER`, where all the tags are so written, and `0` as `O` among prefixed ones."""
+    inside = [tag for tag in tags if tag != "0" and split_tag(tag)[1]]
+    for pattern in _SPELLINGS:
+        found = [pattern.fullmatch(tag) for tag in inside]
+        usual = {each.string: f"{each['prefix']}-{each['label']}" for each in found if each}
+        if all(found) and any(tag[0] in "BI" for tag in usual.values()):
+            return [usual.get(tag, "O") for tag in tags]
+    return tags
 
 
 def _well_formed(scheme: str, first: int, last: int, single: int, after_same: int, before_same: int) -> object:
@@ -99,7 +115,7 @@ class Decoder(NamedTuple):
 
     def decode(self, numbers: Ints, tags: Sequence[str], sentences: Ints, line_of: Callable[[Ints], Ints]) -> Chunks:
         """Read `tags[n]` for each n in `numbers`. `sentences` are the tokens that begin one."""
-        parts = [split_tag(tag) for tag in tags]
+        parts = [split_tag(tag) for tag in _respelled(tags)]
         label_of, keys = numbered([fold(label) for _, label in parts])
         spellings = {fold(label): label for _, label in reversed(parts)}
         kinds = np.array([_PREFIXES.get(prefix, _I) if label else _OUTSIDE for prefix, label in parts], np.uint8)

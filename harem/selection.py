@@ -12,13 +12,13 @@ from harem.alignment import Alignment, Links
 from harem.arrays import T, ints
 from harem.collection import Head, Pieces, rearranged
 from harem.errors import InputError
-from harem.files import read_text
+from harem.files import digest, read_text
 from harem.inventory import Tree, parse_scenario, read_inventory, show_scenario, tree_of
 from harem.labels import in_use
 from harem.mapping import Mapping
 from harem.model import MORPHOLOGY, RELATION_TYPES
 from harem.names import fold, spelled
-from harem.scenario import TOTAL, Scenario, digest
+from harem.scenario import TOTAL, Scenario
 from harem.settings import Settings, listed
 
 UNKNOWN, RUN = "unknown", "run"
@@ -109,6 +109,8 @@ def selected_documents(alignment: Alignment, scenario: Scenario, settings: Setti
     if not (scenario.genres or scenario.varieties or scenario.documents):
         return alignment
     heads, of_run = alignment.texts.heads, scenario.documents.startswith(RUN)
+    if of_run and not alignment.header.gold.divided:
+        raise InputError("--documents run needs a gold with documents; cut this one to the sentences that the run has")
     ids = _listed_ids(settings.documents or "", heads) if scenario.documents and not of_run else None
     numbers = ints(
         number

@@ -64,17 +64,22 @@ class Settings(Struct, frozen=True, kw_only=True):
         Text, About("relations", "SET", "Score relations: all, basic, ident, inclusion or location.")
     ] = None
     train: Annotated[Text, About("score", "FILE", "A training set: also score seen and unseen entities apart.")] = None
-    gold_format: Annotated[Text, About("extract", "NAME", "The gold's format. [default: from its content]")] = None
+    gold_format: Annotated[Text, About("extract", "NAME", "The gold's format. [default: from its content]", True)] = (
+        None
+    )
     run_format: Annotated[Text, About("extract", "NAME", "The run's format. [default: from its content]")] = None
     column: Annotated[Text, About("extract", "NAME|N", "The tag column. [default: the last with tags]", True)] = None
-    gold_column: Annotated[Text, About("extract", "NAME|N", "The tag column of the gold alone.", True)] = None
-    run_column: Annotated[Text, About("extract", "NAME|N", "The tag column of the run alone.")] = None
+    gold_column: Annotated[Text, About("extract", "NAME|N", "The column, or JSON key, of the gold alone.", True)] = None
+    run_column: Annotated[Text, About("extract", "NAME|N", "The column, or JSON key, of the run alone.")] = None
     scheme: Annotated[Text, About("extract", SCHEMES, "The tag scheme. [default: from the tags]", True)] = None
     repair: Annotated[
         Text, About("extract", ("lenient", "discard", "refuse"), "What to do with ill-formed tags.", True)
     ] = None
     json_keys: Annotated[
-        Text, About("extract", "ROLE=KEY,…", "Other JSON keys for id, text, entities, start, end, label, tokens, tags.")
+        Text,
+        About(
+            "extract", "ROLE=KEY,…", "Other JSON keys for id, text, entities, start, end, label, tokens, tags.", True
+        ),
     ] = None
     text_element: Annotated[Text, About("extract", "NAMES", "Inline markup: read text only inside these.", True)] = None
     ignore_elements: Annotated[Text, About("extract", "NAMES", "Inline markup: these are not entities.", True)] = None
@@ -113,6 +118,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     def files(self) -> dict[str, str]:
         """The settings that name a file."""
         return {name: value for name, value in self.given().items() if _names_file(name, value)}
+
+    def paths(self) -> list[str]:
+        """The files that the settings come from, or name."""
+        return [*(file for _, file, _ in self.lines), *self.files().values()]
 
     def signed(self) -> dict[str, str]:
         return {
@@ -168,7 +177,7 @@ def _checked(key: str, value: Any) -> tuple[str, Any]:
     if isinstance(value, list | tuple):
         value = (":" if kind == "SCENARIO" else ",").join(map(str, value))
     if isinstance(value, bool | dict):
-        raise InputError(f"{dashed(name)} needs text as its value, not {value!r}")
+        raise InputError(f"{dashed(name)} needs {'a path' if kind == 'FILE' else 'text'} as its value, not {value!r}")
     value = os.fspath(value) if isinstance(value, os.PathLike) else str(value)
     return name, spelled(value, kind, f"value of {dashed(name)},") if isinstance(kind, tuple) else value
 

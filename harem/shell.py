@@ -15,6 +15,7 @@ from typing import NamedTuple
 from harem import limits
 from harem.errors import InputError
 from harem.files import PathLike, decode, unix_lines
+from harem.wording import log_tail
 
 PASSWORD = "HAREM_SMTP_PASSWORD"
 _LOG_BYTES = 20_000
@@ -26,7 +27,7 @@ class CommandFailed(InputError):
         self.log = log
 
     def __str__(self) -> str:
-        return "\n".join([self.cause + ":" * bool(self.log), *(f"    {line}" for line in self.log.splitlines()[-30:])])
+        return "\n".join([self.cause + ":" * bool(self.log), *log_tail(self.log)])
 
 
 class Command(NamedTuple):

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from harem import tables
 from harem.model import Anomaly
 from harem.result import Result, Score
-from harem.tables import Cell, Figure, Table, amount, percent, plain
-from harem.wording import counted
+from harem.tables import Cell, Figure, Table, amount, percent
+from harem.wording import counted, plain
 
 RATIOS = ("Precision", "Recall", "F")
 _COUNTS = ("Gold", "Run", "Gold right", "Run right")

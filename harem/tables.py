@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from harem.wording import plain
+
 FORMATS = ("text", "csv", "markdown", "latex")
-_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 class Figure(NamedTuple):
@@ -42,11 +43,6 @@ def change(fraction: float | None) -> Figure:
 def amount(number: float) -> Figure:
     whole = abs(number - round(number)) < 1e-9
     return Figure(round(number) if whole else round(number, 6), f"{number:,.0f}" if whole else f"{number:,.1f}")
-
-
-def plain(text: str) -> str:
-    """One line with no control character, so that a corpus cannot drive a terminal."""
-    return _CONTROL.sub(lambda found: " " if found[0] in "\t\n\r" else "\ufffd", text)
 
 
 def shown(cell: Cell) -> str:

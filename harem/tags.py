@@ -31,7 +31,7 @@ def score_tags(
     gold: Any,
     run: Any,
     *,
-    names: Sequence[str] | Mapping[int, str] | None = None,
+    names: Sequence[str] | Mapping[Any, Any] | None = None,
     ignore: int | str | None = -100,
     **settings: Any,
 ) -> Result:
@@ -142,10 +142,12 @@ def _check_lengths(gold: Ints, run: Ints) -> None:
 
 
 def _named(
-    tags: list[Any], names: Sequence[str] | Mapping[int, str] | None, ignore: object, side: str, numbers: Ints
+    tags: list[Any], names: Sequence[str] | Mapping[Any, Any] | None, ignore: object, side: str, numbers: Ints
 ) -> list[str]:
     if all(isinstance(tag, str) for tag in tags):
         return ["O" if tag == ignore else tag for tag in tags]
+    if isinstance(names, Mapping) and all(isinstance(value, int) for value in names.values()):  # a label2id
+        names = {int(number): str(name) for name, number in names.items()}
     table = (
         {int(key): name for key, name in names.items()}
         if isinstance(names, Mapping)

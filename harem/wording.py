@@ -4,6 +4,24 @@ import re
 from typing import NamedTuple
 
 _SPACES = re.compile(r"\s+")
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def plain(text: str) -> str:
+    """One line with no control character, so that a corpus cannot drive a terminal."""
+    return _CONTROL.sub(lambda found: " " if found[0] in "\t\n\r" else "\ufffd", text)
+
+
+def plain_lines(text: str) -> str:
+    return "\n".join(map(plain, text.split("\n")))
+
+
+def log_tail(log: str) -> list[str]:
+    return [f"    {plain(line)}" for line in log.splitlines()[-30:]]
+
+
+def ratio_title(name: str) -> str:
+    return "F" if name == "f" else name
 
 
 def counted(number: float, noun: str, plural: str = "") -> str:

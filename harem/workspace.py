@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from glob import escape
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,9 +10,9 @@ import msgspec
 
 from harem import __version__
 from harem.errors import InputError
-from harem.files import PathLike, files_in, write
+from harem.files import PathLike, digest, files_in, metadata_beside, write
 from harem.header import STAGES
-from harem.scenario import digest
+from harem.names import safe
 from harem.settings import Settings, dashed, gather, is_early
 
 INPUTS_STAMP, SCENARIO_STAMP = "inputs.stamp", "scenario.stamp"
@@ -50,22 +49,6 @@ def _stem(path: PathLike) -> str:
     return Path(os.path.abspath(path).removesuffix(".gz")).stem
 
 
-def safe(name: str) -> str:
-    """A name that make, the shell and every file system take as it is."""
-    return re.sub(r"[^\w.-]+", "-", name).strip("-.")[:80] or "unnamed"
-
-
-def file_names(ids: list[str]) -> list[str]:
-    """A distinct and safe name for each ID, even where file names ignore case."""
-    names: dict[str, str] = {}
-    for number, id in enumerate(ids, 1):
-        name = safe(id)
-        while name.lower() in names:
-            name = f"{name}-{number}"
-        names[name.lower()] = name
-    return list(names.values())
-
-
 def scenario_name(settings: Settings, filter: PathLike | None) -> str:
     """The scenario's folder: the name of its file, or else of its settings."""
     given = {name: value for name, value in settings.given().items() if not is_early(name)}
@@ -91,16 +74,6 @@ def _fingerprint(path: PathLike) -> Any:
             return Path(path).name, hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from None
-
-
-def metadata_beside(gold: PathLike) -> list[Path]:
-    """The files beside a gold that may hold its metadata."""
-    beside = sorted(Path(gold).absolute().parent.glob("*[Mm][Ee][Tt][Aa]*"))
-    return [
-        path
-        for path in beside
-        if path.suffix.lower() in (".xml", ".csv", ".tsv") and path.is_file() and path.name != Path(gold).name
-    ]
 
 
 def folder_of(gold: Path) -> Path:

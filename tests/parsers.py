@@ -35,7 +35,9 @@ def scenario(data):
 def stage(data):
     """As it is, and with its checksum mended, so that the lines behind that guard are reached too."""
     header, _, body = data.partition(b"\n")
-    opened = envelope.unwrap("stage", data=header + b"\n" + body if len(data) % 8 == 0 else STAGE_FILES[header[:1] == b"!"])
+    opened = envelope.unwrap(
+        "stage", data=header + b"\n" + body if len(data) % 8 == 0 else STAGE_FILES[header[:1] == b"!"]
+    )
     stagefile.decode(opened._replace(body=body))
 
 

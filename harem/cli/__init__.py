@@ -109,12 +109,12 @@ def run(arguments: list[str], program: str = "harem") -> int:
         _discard_output()
         return 141
     except (InputError, OSError, MemoryError) as error:
-        from harem.tables import plain
+        from harem.wording import plain_lines
 
         if isinstance(error, OSError):
             _discard_output()
             error = InputError(error.strerror or str(error), error.filename or "")
-        message = "\n".join(map(plain, (str(error) or "not enough memory for this input").split("\n")))
+        message = plain_lines(str(error) or "not enough memory for this input")
         click.echo(f"harem: {message}", err=True)
         return 2
 

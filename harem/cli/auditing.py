@@ -179,8 +179,10 @@ def correct(
         text = read_text(retokenise)
         has_tags = "\t" in text or 2 * text.count(" ") > text.count("\n")
         data = text if has_tags else "\n".join(line and f"{line}\t_" for line in map(str.strip, text.split("\n")))
-        groups = copy.regroup(Tagged(retokenise, data=data.encode()), tags, has_tags)
+        groups, left = copy.regroup(Tagged(retokenise, data=data.encode()), tags, has_tags)
         done.append(f"{counted(groups, 'group')} of tokens regrouped")
+        if left:
+            done.append(f"{left:,} left as they were, since an entity begins or ends inside")
     write(output, copy.data())
     if sheet and not changes:
         done.append("the sheet's column correction is blank (--accept-all takes every suggestion)")

@@ -123,10 +123,11 @@ def agree(a: str, b: str, csv_file: str | None, limit: int, as_json: bool, forma
 
     if a == b == PIPE:
         raise InputError("A and B cannot both come from standard input")
+    settings = gather(**options)
     with working("Comparing"):
-        found = agreement(a, b, gather(**options))
+        found = agreement(a, b, settings)
     if csv_file:
-        refuse_overwriting(csv_file, a, b)
+        refuse_overwriting(csv_file, a, b, *settings.paths())
         write_csv(csv_file, found.to_adjudicate(decision=True))
     if as_json:
         print_json(found)

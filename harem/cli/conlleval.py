@@ -3,7 +3,7 @@
 import click
 
 from harem.files import PIPE, read_text
-from harem.tables import plain
+from harem.wording import plain
 
 
 @click.command()

@@ -24,8 +24,8 @@ from harem.writers import Target, format_for, in_scenario, write_documents
 @settings_options(["categories", "flatten", *(name for name in READING if name not in ("scheme", "gold_format"))])
 def convert(input: str, output: str, to: str | None, written_scheme: str, no_ids: bool, **options: Any) -> None:
     """Write INPUT in another format, and say what that cannot hold."""
-    refuse_overwriting(output, input)
     format, settings = format_for(to, output), gather(**options)
+    refuse_overwriting(output, input, *settings.paths())
     with working("Converting"):
         collection = in_scenario(formats.read_gold(input, settings), settings)
         documents = [replace(document, id="") if no_ids else document for document in collection.documents()]

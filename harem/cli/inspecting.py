@@ -9,8 +9,8 @@ from harem import envelope, summary
 from harem.cli.options import json_option, limit_option, print_json, settings_options
 from harem.model import Anomaly
 from harem.result import Result
-from harem.tables import Table, as_text, plain
-from harem.wording import counted
+from harem.tables import Table, as_text
+from harem.wording import counted, plain
 
 
 def _print_anomalies(anomalies: list[Anomaly], limit: int) -> None:

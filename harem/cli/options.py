@@ -12,6 +12,7 @@ from harem import tables
 from harem.errors import InputError, NothingInCommon
 from harem.files import PIPE, write
 from harem.settings import ABOUT, SCHEMES, dashed, is_early
+from harem.wording import plain_lines
 
 F = TypeVar("F", bound=Callable[..., Any])
 READING = [
@@ -84,7 +85,7 @@ def print_tables(shown: Iterable[tables.Table], format: str = "text") -> None:
 
 def note(message: str) -> None:
     """A remark that must stay out of the output proper."""
-    click.echo("\n".join(map(tables.plain, message.split("\n"))), err=True)
+    click.echo(plain_lines(message), err=True)
 
 
 def report_losses(format: str, losses: Mapping[str, int]) -> None:

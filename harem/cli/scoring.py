@@ -37,6 +37,8 @@ def evaluate(gold: str, run: str | None, by: list[str], as_json: bool, format: s
 
     With no RUN, GOLD is a column file whose last two columns are the gold and the run.
     """
+    if format == "csv" and len(by) > 1:
+        raise click.UsageError("A CSV file holds one table; give one --by.")
     with naming_other_golds(run), working("Scoring"):
         result = api.evaluate(gold, run, **options)
     by = [spelled(key, result.by, "breakdown") for key in by]
@@ -46,7 +48,6 @@ def evaluate(gold: str, run: str | None, by: list[str], as_json: bool, format: s
         click.echo(summary.as_text(result, by))
     else:
         shown = summary.tables_of(result, by)
-        # A CSV file holds one table.
         print_tables(shown[bool(by) :][:1] if format == "csv" else shown, format)
         note("\n".join([*result.advice, *summary.anomaly_lines(result.anomalies), result.signature]))
 
@@ -77,12 +78,13 @@ def errors(
     from harem.analysis.occurrences import CLASSES, Occurrences
 
     kinds = [spelled(kind.replace("-", " ").replace("_", " "), CLASSES, "class") for kind in kinds]
+    settings = gather(**options)
     with naming_other_golds(run), working("Scoring"):
-        alignment, result = evaluated(gold, run, gather(**options))
+        alignment, result = evaluated(gold, run, settings)
         found = Occurrences(alignment)
     chosen = [each for each in found.all if not kinds or each.kind in kinds]
     if csv_file:
-        refuse_overwriting(csv_file, gold, run)
+        refuse_overwriting(csv_file, gold, run, *settings.paths())
         write_csv(csv_file, found.export(chosen))
     if as_json:
         rows = [found.described(each) for each in chosen if kinds or each.kind != "right"]

@@ -39,8 +39,8 @@ def extract(gold: str, run: str | None, output: str, **options: Any) -> None:
     from harem import formats, stagefile
     from harem.stages.extract import extract
 
-    refuse_overwriting(output, gold, run)
     settings = _gathered(**options)
+    refuse_overwriting(output, gold, run, *settings.paths())
     with naming_other_golds(run), working("Reading"):
         data = stagefile.encode(extract(*formats.read_pair(gold, run, settings), settings))
     write(output, data)
@@ -72,8 +72,8 @@ def _stage(name: str) -> click.Command:
     @settings_options(own, filter=name in ("filter", "score"))
     @_from_make
     def stage(input: str, output: str, **options: Any) -> None:
-        refuse_overwriting(output, input)
         settings = _gathered(**options)
+        refuse_overwriting(output, input, *settings.paths())
         opened = envelope.unwrap(input, before)
         header = opened.header
         if name == "filter":

@@ -11,6 +11,7 @@ from harem.cli.options import READING, note, output_option, progress, report_los
 from harem.errors import InputError
 from harem.files import PIPE, refuse_overwriting, write, write_folder
 from harem.model import Anomaly
+from harem.names import file_names
 from harem.settings import ABOUT, gather, is_early
 from harem.wording import counted
 
@@ -27,10 +28,10 @@ def text(gold: str, output: str, out: str | None, as_json: bool, **options: Any)
     """Write the text of GOLD, with no markup or metadata. A gold with no documents is taken sentence by sentence."""
     from harem.tagging.command import raw_text
     from harem.units import unit_texts
-    from harem.workspace import file_names
 
-    refuse_overwriting(out or output, gold)
-    collection = formats.read_gold(gold, gather(**options))
+    settings = gather(**options)
+    refuse_overwriting(out or output, gold, *settings.paths())
+    collection = formats.read_gold(gold, settings)
     texts = unit_texts(collection)
     if out:
         write_folder(
@@ -80,10 +81,10 @@ def tag(
     from harem.tagging.command import tag_at_once, tag_each
     from harem.writers import Target, format_for, write_documents
 
-    refuse_overwriting(output, gold)
     if Path(output).is_dir():
         raise InputError("this is a folder, and the run is one file", output)
     settings, command = gather(**options), Command(line, timeout)
+    refuse_overwriting(output, gold, *settings.paths())
     collection = with_distinct_ids(formats.read_gold(gold, settings))
     partial = None if output == PIPE else Path(output).with_name(f".{Path(output).name}.partial")
     if partial and fresh:
@@ -94,6 +95,11 @@ def tag(
     else:
         with progress("Tagging") as advance:
             documents = tag_each(collection, command, settings, jobs, partial, advance)
+    lost = [message for each in documents for kind, message in each.faults if kind == "lost-answer"]
+    if len(lost) == len(documents) and not lost[0].startswith("the answer is empty"):
+        if partial:
+            partial.unlink(missing_ok=True)
+        raise InputError(f"none of the tagger's output is in a known format: {lost[0].partition(';')[0]}")
     format = format_for(None, output, "json")
     report_losses(format, write_documents(documents, output, Target(format)))
     if partial:

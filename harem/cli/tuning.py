@@ -107,12 +107,6 @@ def tune(
     tuner.splitter.check(work.macros, path)
     if out:
         tuner.check_export(Path(out))
-        if (
-            (saved := Path(out, "macros.toml")).exists()
-            and not (macros and saved.samefile(macros))
-            and splits + len(work.macros) == 0
-        ):
-            raise InputError("holds macros, and this call has none; pass it to --macros, or export elsewhere", saved)
     with progress("Searching") as advance:
         # The same command gives the same splits on every machine, so synsets take part only when asked for.
         found = (

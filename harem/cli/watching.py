@@ -32,10 +32,10 @@ _out = click.option("--out", metavar="DIR", help="Write watch.html, watch.md and
 @json_option
 def watch(config_file: str, accept: bool, since: str | None, no_mail: bool, as_json: bool) -> int:
     """Run one cycle: update, build, tag, score, record and report. Exits with 0 for OK and 1 for ERROR."""
-    from harem.tables import plain
     from harem.watch import reports, status
     from harem.watch.config import read_config
     from harem.watch.cycle import Watch
+    from harem.wording import plain
 
     if accept and since:
         raise InputError("--accept takes one run; after --since, name the record with harem history FILE --accept N")

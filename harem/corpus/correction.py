@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from harem.corpus.tagged import Tagged
 from harem.errors import InputError
 from harem.files import PathLike, decode, encoded_like
 from harem.schemes import split_tag
-from harem.tables import plain
+from harem.wording import plain
 
 _ANY = ("", "*")
 
@@ -143,8 +144,11 @@ class Copy:
             )
         return len(changed)
 
-    def regroup(self, other: Tagged, tags: list[str], has_tags: bool) -> int:
-        """Take the other file's tokens wherever the two differ. Other columns are those of the first old token."""
+    def regroup(self, other: Tagged, tags: list[str], has_tags: bool) -> tuple[int, int]:
+        """Take the other file's tokens; count the groups changed, and those left since an entity's edge parts them.
+
+        Other columns are those of the first old token.
+        """
         corpus, groups = self.corpus, grouped(self.corpus, other)
         if corpus.grid.indexed:
             raise InputError(
@@ -154,7 +158,8 @@ class Copy:
             )
         sizes = np.diff(groups.gold_bounds), np.diff(groups.run_bounds)
         differing = np.flatnonzero((sizes[0] > 0) & (sizes[1] > 0) & (sizes[0] + sizes[1] > 2)).tolist()
-        for ours, theirs in map(groups.tokens, differing):
+        whole = [each for each in map(groups.tokens, differing) if not _crosses_an_edge([tags[n] for n in each[0]])]
+        for ours, theirs in whole:
             offered = [other.tags[other.tag[n]] if has_tags else "" for n in theirs]
             new = zip(theirs, _regrouped_tags([tags[n] for n in ours], offered), strict=True)
             first = self.parts[self._place(ours[0])]
@@ -167,10 +172,17 @@ class Copy:
                     self.parts[self._place(token) : self._place(token) + 2]
                 )
             self.parts[self._place(ours[0])] = self.newline.join(lines)
-        return len(differing)
+        return len(whole), len(differing) - len(whole)
 
     def data(self) -> bytes:
         return encoded_like("".join(self.parts), self.corpus.data)
+
+
+def _crosses_an_edge(tags: list[str]) -> bool:
+    parts = [split_tag(tag) for tag in tags]
+    return any(prefix for prefix, _ in parts) and any(
+        a[1] != b[1] or a[0] not in ("B", "I", "M") or b[0] in ("B", "S", "U") for a, b in pairwise(parts)
+    )
 
 
 def _regrouped_tags(old: list[str], offered: list[str]) -> list[str]:

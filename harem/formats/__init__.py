@@ -31,24 +31,25 @@ _MODULES = {
     "answers": "answers",
 }
 ENTRY_POINTS = "harem.readers"
+NOT_DOCUMENTS = ("readme", "license", "licence")
 
 
 def read_pair(gold: Input, run: Input | None, settings: Settings) -> tuple[Collection, Collection]:
-    """With no run, the gold is conlleval's input: gold and run are its last two columns."""
+    """With no run, the gold's file holds both, in two columns or under two keys."""
     if gold == PIPE and run == PIPE:
         raise InputError("gold and run cannot both come from standard input")
     if run is not None:
-        key = read_gold(gold, settings)
-        return key, read_run(run, key, settings)
+        collection = read_gold(gold, settings)
+        return collection, read_run(run, collection, settings)
     if not isinstance(gold, str | os.PathLike):
         raise InputError("a run is needed")
     data = read_bytes(gold)
-    if (settings.gold_format or recognise(unix_lines(decode(data)), settings)) != "columns":
-        raise InputError("give a run too; only a column file can hold both gold and run", gold)
-    columns = {"gold_column": settings.gold_column or "-2", "run_column": settings.run_column or "-1"}
-    settings = replace(settings, run_format="columns", **columns)
-    key = with_metadata(read_data(data, Request(_name(gold), settings, "gold", path=gold)), gold, settings)
-    return key, read_data(data, Request(_name(gold), settings, "run", key, gold))
+    format = fold(settings.gold_format or recognise(unix_lines(decode(data)), settings))
+    if format not in ("columns", "json"):
+        raise InputError("give a run too; only a column or JSON file can hold both gold and run", gold)
+    request = Request(_name(gold), replace(settings, run_format=format), "gold", path=gold, shared=True)
+    collection = with_metadata(read_data(data, request), gold, settings)
+    return collection, read_data(data, replace(request, role="run", gold=collection))
 
 
 def read_gold(gold: Input, settings: Settings) -> Collection:
@@ -95,7 +96,8 @@ def read_data(data: bytes, request: Request) -> Collection:
             raise InputError("the file is empty", line=1)
         if "\0" in text:
             raise InputError(
-                "this is not a text file: it holds a NUL byte", line=text.count("\n", 0, text.index("\0")) + 1
+                "this is not a text file: it holds a NUL byte; UTF-16 needs its byte-order mark",
+                line=text.count("\n", 0, text.index("\0")) + 1,
             )
         name = request.format or recognise(text, request.settings, request.role) or _recognised_by_plugin(text)
         name = fold(name or request.fallback)
@@ -140,7 +142,7 @@ def _read_folder(folder: Path, request: Request) -> Collection:
         from harem.formats.brat import read_folder
 
         return read_folder(folder, files, request)
-    files = [file for file in files if file.stem.lower() not in ("readme", "license", "licence")]
+    files = [file for file in files if file.stem.lower() not in NOT_DOCUMENTS]
     if not files:
         raise InputError("the folder holds no file to read", folder)
     contents = {file.relative_to(folder).as_posix(): read_bytes(file) for file in files}

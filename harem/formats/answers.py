@@ -11,7 +11,8 @@ from harem.errors import InputError
 from harem.files import decode, unix_lines
 from harem.formats import folder_checksum, stem
 from harem.formats.inline import by_pattern, dialect_of
-from harem.formats.json import entities_of, keys_for, labels_of, lowered, pick, records
+from harem.formats.json import entities_of, labels_of, records
+from harem.formats.keys import keys_for, lowered, pick
 from harem.formats.markup import scan
 from harem.formats.placing import Mention, placed
 from harem.formats.recognise import recognise
@@ -99,16 +100,23 @@ def understood(response: Any, text: str, settings: Settings) -> Document:
     response = response if isinstance(response, str) else "" if response is None else json.dumps(response)
     response = _THINKING.sub("", unix_lines(response).replace("\0", " "))
     blocks = sorted((block for block in _FENCE.findall(response) if block.strip()), key=len, reverse=True)
-    for body in (*blocks, response):
-        try:
-            if found := _tagged(body, text, settings) or _listed(body, text, settings):
-                return replace(found[0], faults=[("salvaged-answer", found[1])] if found[1] else [])
-        except (InputError, RecursionError):
-            continue
+    for bodies in blocks, [response]:
+        if read := [found for body in bodies if (found := _read(body, text, settings))]:
+            document, fault = read[0]
+            if any(other.entities and other.entities != document.entities for other, _ in read[1:]):
+                fault = f"it has {len(read)} blocks that differ, and only the longest is read"
+            return replace(document, faults=[("salvaged-answer", fault)] if fault else [])
     if any(_repeats(body, text) for body in (*blocks, response)):
         return Document("", text)  # the text, with nothing tagged
     cause = f"nothing could be read from “{excerpt(response)}”" if response.strip() else "the answer is empty"
     return Document("", text, faults=[("lost-answer", f"{cause}; all its entities count as missing")])
+
+
+def _read(body: str, text: str, settings: Settings) -> tuple[Document, str] | None:
+    try:
+        return _tagged(body, text, settings) or _listed(body, text, settings)
+    except (InputError, RecursionError):
+        return None
 
 
 def _repeats(body: str, text: str) -> bool:
@@ -149,7 +157,7 @@ def _listed(body: str, text: str, settings: Settings) -> tuple[Document, str] | 
             fault = f"its JSON is broken ({getattr(error, 'msg', error)}), and was repaired"
     if by_offsets := _by_offsets(values, text, settings):
         return by_offsets, fault
-    mentions = _mentions(values, (), settings)
+    mentions = _mentions(values, (), text, settings)
     if not mentions and (fault or re.search(r"\d", json.dumps(values))):
         return None
     return Document("", text, placed(mentions, text, settings.place == "all")), fault
@@ -176,7 +184,16 @@ def _by_offsets(values: list[Any], text: str, settings: Settings) -> Document | 
     return Document("", text, entities) if entities and inside and agree else None
 
 
-def _mentions(value: Any, labels: Any, settings: Settings) -> list[Mention]:
+def _pairs(pairs: list[list[str]], text: str) -> list[Mention]:
+    """Strings with their labels, either way round. Two columns that both come from the text are no such pairs."""
+    found = [sum(bool(re.search(rf"(?<!\w){re.escape(pair[n])}(?!\w)", text)) for pair in pairs) for n in (0, 1)]
+    if found[0] == found[1] > 0 and not all(label.isupper() for _, label in pairs):
+        return []
+    swapped = found[1] > found[0]
+    return [Mention(pair[swapped], labels_of(pair[not swapped])) for pair in pairs]
+
+
+def _mentions(value: Any, labels: Any, text: str, settings: Settings) -> list[Mention]:
     if isinstance(value, str | int | float) and not isinstance(value, bool):
         return (
             [Mention(str(value).encode(errors="replace").decode(), labels)] if labels or isinstance(value, str) else []
@@ -185,17 +202,16 @@ def _mentions(value: Any, labels: Any, settings: Settings) -> list[Mention]:
         if not labels and all(
             isinstance(each, list) and len(each) == 2 and all(isinstance(part, str) for part in each) for each in value
         ):
-            pairs = [each for each in value if re.fullmatch(r"[A-Z_/|-]+", each[1])]
-            if len(pairs) == len(value):
-                return [Mention(string, labels_of(label)) for string, label in pairs]
-        return [mention for each in value for mention in _mentions(each, labels, settings)]
+            if mentions := _pairs(value, text):
+                return mentions
+        return [mention for each in value for mention in _mentions(each, labels, text, settings)]
     if not isinstance(value, dict):
         return []
     record, keys = lowered(value), keys_for(settings.json_keys)
     if (
         inner := pick(record, (*keys["entities"][:3], "entidades", "mentions", "named_entities"), list | dict)
     ) is not None:
-        return _mentions(inner, labels, settings)
+        return _mentions(inner, labels, text, settings)
     if (string := pick(record, (*keys["text"][:1], *_STRING_KEYS), str | int)) is not None:
         label = pick(
             record,
@@ -206,8 +222,12 @@ def _mentions(value: Any, labels: Any, settings: Settings) -> list[Mention]:
             ),
             str,
         )
-        return _mentions(str(string), labels_of(label) or labels, settings)
+        return _mentions(str(string), labels_of(label) or labels, text, settings)
     if isinstance(pick(record, _LABEL_KEYS), str):
-        return []  # an item that was cut off before its string
-    groups = (_mentions(strings, labels_of(label), settings) for label, strings in value.items())
+        strings = (each for key, each in record.items() if key not in _LABEL_KEYS and isinstance(each, str))
+        string = min(
+            (each for each in strings if each and each in text), key=len, default=None
+        )  # under a key of its own
+        return _mentions(string, labels_of(pick(record, _LABEL_KEYS, str)), text, settings)
+    groups = (_mentions(strings, labels_of(label), text, settings) for label, strings in value.items())
     return [each._replace(opens_list=not n) for group in groups for n, each in enumerate(group)]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from harem.collection import Collection
 from harem.errors import InputError
 from harem.files import decode, read_bytes, unix_lines
-from harem.formats import folder_checksum, stem
+from harem.formats import NOT_DOCUMENTS, folder_checksum, stem
 from harem.formats.builder import Builder
 from harem.formats.offsets import settle
 from harem.formats.request import Request
@@ -39,7 +39,7 @@ def read_folder(folder: Path, files: list[Path], request: Request) -> Collection
     documents, anomalies = list[Document](), list[Anomaly]()
     for id in sorted({*texts, *annotations}):
         if id not in annotations:
-            if id.lower() in ("readme", "license", "licence"):
+            if id.lower() in NOT_DOCUMENTS:
                 continue
             anomalies.append(
                 Anomaly("no-annotations", "no .ann lies beside this text; it has no entity", texts[id], 0, id)

@@ -1,13 +1,13 @@
 """Building a document from markup, as its text and tags go by."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 from itertools import zip_longest
 from typing import Any
 
 from harem import limits
 from harem.errors import InputError
-from harem.formats.request import repeated_ids
 from harem.model import Alt, Anomaly, Document, Entity, Labels, Span
 from harem.wording import excerpt
 
@@ -146,3 +146,16 @@ class _OpenAlt:
         self.line, self.start, self.depth, self.part = line, builder.size, builder.depth, len(builder.parts)
         self.entity, self.omitted = len(builder.document.entities), len(builder.document.omitted)
         self.first, self.readings = "", 0
+
+
+def repeated_ids(document: Document, file: str) -> list[Anomaly]:
+    ids = [entity.id for entity in document.entities if entity.id]
+    if len(set(ids)) == len(ids):
+        return []
+    seen, anomalies = Counter[str](), []
+    for entity in document.entities:
+        seen[entity.id] += 1
+        if entity.id and seen[entity.id] > 1:
+            message = f"an earlier entity has the ID {entity.id}; each is scored, and a relation means the last"
+            anomalies.append(Anomaly("repeated-id", message, file, entity.line, document.id))
+    return anomalies

@@ -8,8 +8,9 @@ from harem.arrays import Ints, numbered, sums
 from harem.collection import Collection
 from harem.errors import InputError
 from harem.formats.grid import Grid
-from harem.formats.recognise import TAG
+from harem.formats.recognise import TAG, names_side
 from harem.formats.request import Request
+from harem.model import Anomaly
 
 _KEYED = re.compile(r"(?:^|\|)([\w:]+)=((?:[BIESLUM]-[^|]+)|O)(?=\||$)")
 """A tag among CoNLL-U's MISC, as in `NE=B-PER|SpaceAfter=No`."""
@@ -17,9 +18,35 @@ _KEYED = re.compile(r"(?:^|\|)([\w:]+)=((?:[BIESLUM]-[^|]+)|O)(?=\||$)")
 
 def read(text: str, request: Request) -> Collection:
     grid = Grid(text, request.name)
-    own = getattr(request.settings, f"{request.role}_column")
-    collection = grid.sentences().tagged(*tags_of(grid, own or request.settings.column, strict=bool(own)), request)
-    return replace(collection, anomalies=grid.anomalies + collection.anomalies)
+    column, anomalies = request.column, list(grid.anomalies)
+    if not column and (request.shared or not request.settings.column):
+        column = _by_heading(grid, request.role) or (
+            {"gold": "-2", "run": "-1"}[request.role] if request.shared else ""
+        )
+        if not column and request.role == "gold" and _ends_with_rivals(grid):
+            message = (
+                "the last two columns hold the same kind of tags, and the last is read; --gold-column picks another"
+            )
+            anomalies.append(Anomaly("two-tag-columns", message, request.name, 1))
+    collection = grid.sentences().tagged(*tags_of(grid, column or request.settings.column, bool(column)), request)
+    return replace(collection, anomalies=anomalies + collection.anomalies)
+
+
+def _by_heading(grid: Grid, role: str) -> str:
+    """The column that is headed as this side's, or else the last that is not headed as the other's."""
+    names, other = grid.names[: grid.width], "run" if role == "gold" else "gold"
+    own = [place for place, name in enumerate(names) if names_side(name, role)]
+    if not own and any(names_side(name, other) for name in names):
+        own = [place for place, name in enumerate(names) if not names_side(name, other)]
+    own = [place for place in own if place != grid.token_column and _holds_tags(grid, place)]
+    return str(own[-1] + 1) if own else ""
+
+
+def _ends_with_rivals(grid: Grid) -> bool:
+    if grid.width < 3 + grid.indexed or grid.token_column >= grid.width - 2:
+        return False
+    before, last = ({row[place] for row in grid.rows} for place in (-2, -1))
+    return any(tag[1:2] == "-" and TAG.fullmatch(tag) for tag in before & last)
 
 
 def tags_of(grid: Grid, column: str | None, strict: bool = True) -> tuple[Ints, list[str]]:

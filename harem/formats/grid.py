@@ -14,7 +14,7 @@ from harem.arrays import Ints, ints, numbered
 from harem.collection import Head
 from harem.errors import InputError
 from harem.formats.lines import numbered_lines
-from harem.formats.recognise import TAG
+from harem.formats.recognise import TAG, names_side
 from harem.formats.tokens import Sentences
 from harem.model import Anomaly
 from harem.names import fold
@@ -59,7 +59,9 @@ class Grid:
 
     def _find_header(self, rows: list[list[str]], sample: list[str]) -> str:
         first = rows[0]
-        named = any(fold(name) in _TOKEN_NAMES for name in first) and any(map(_TAG_NAMES.fullmatch, first[1:]))
+        named = any(fold(name) in _TOKEN_NAMES for name in first) and any(
+            _TAG_NAMES.fullmatch(name) or names_side(name, "run") for name in first[1:]
+        )
         # A first token such as `Word`, tagged `POS`, is told from a header by its tag recurring.
         if named and not any(row[-1] == first[-1] and row != first for row in rows):
             self.names = first

@@ -5,7 +5,7 @@ import re
 from harem import patterns
 from harem.collection import Collection
 from harem.errors import InputError
-from harem.formats.markup import DOCUMENTS, STRUCTURE, Dialect, scan
+from harem.formats.markup import DOCUMENTS, FACTS, METADATA, STRUCTURE, Dialect, scan
 from harem.formats.request import Request
 from harem.header import Source
 from harem.model import Document, Entity
@@ -32,6 +32,8 @@ def dialect_of(text: str, settings: Settings) -> Dialect:
         ignored=present(settings.ignore_elements),
         text=present(settings.text_element),
         structure=STRUCTURE | _root(text),
+        # Outside news wires, DATE_TIME is a common category.
+        metadata=METADATA if muc or re.search(r"<DOCNO\s*>", text, re.I) else FACTS,
         label_pattern=settings.label_pattern or "",
         forgives_lines=bool(muc),
     )

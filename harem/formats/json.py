@@ -11,24 +11,14 @@ import msgspec
 from harem.arrays import holders, ints, numbered, offsets
 from harem.collection import Collection, Head
 from harem.errors import InputError
+from harem.formats.builder import repeated_ids
+from harem.formats.keys import KEYS, Keys, Record, keys_for, keys_of_side, lowered, pick
 from harem.formats.offsets import settle
-from harem.formats.request import Request, repeated_ids
+from harem.formats.request import Request
 from harem.formats.tokens import Sentences
 from harem.header import Source
 from harem.model import NO_ALT, Alt, Anomaly, Document, Entity, Labels
-from harem.names import spelled
-from harem.settings import listed
 
-KEYS = {
-    "id": ("id", "doc_id", "docid", "document_id"),
-    "text": ("text", "doc_text", "data", "content", "sentence"),
-    "entities": ("spans", "entities", "ents", "label", "labels", "annotations", "predictions"),
-    "start": ("start", "start_offset", "start_char", "begin"),
-    "end": ("end", "end_offset", "end_char"),
-    "label": ("labels", "label", "entity_group", "class", "type", "category", "entity", "tag"),
-    "tokens": ("tokens", "words"),
-    "tags": ("ner_tags", "tags", "labels", "ner", "predictions"),
-}
 _OWN = {
     *KEYS["start"],
     *KEYS["end"],
@@ -44,7 +34,6 @@ _OWN = {
 }
 _PREFIXED = re.compile(r"([BIESLU])-(.+)")
 _OF_DOCUMENT = {"alts": list[Alt], "omitted": list[tuple[int, int]], "faults": list[tuple[str, str]]}
-Record = dict[str, Any]
 
 
 def records(text: str) -> Iterator[tuple[int, Any]]:
@@ -77,37 +66,16 @@ def records(text: str) -> Iterator[tuple[int, Any]]:
         yield line, value
 
 
-def keys_for(json_keys: str | None) -> dict[str, tuple[str, ...]]:
-    keys = dict(KEYS)
-    for pair in listed(json_keys):
-        role, equals, key = pair.partition("=")
-        if not equals:
-            raise InputError(f"--json-keys takes ROLE=KEY, as in text=body,entities=mentions, not {pair!r}")
-        role = spelled(role, KEYS, "role in --json-keys,")
-        keys[role] = (key.strip().lower(), *keys[role])
-    return keys
-
-
-def pick(record: Record, keys: tuple[str, ...], kind: Any = object) -> Any:
-    """The value of the first of these keys that has one of the right kind."""
-    for key in keys:
-        if (value := record.get(key)) is not None and isinstance(value, kind):
-            return value
-    return None
-
-
-def lowered(record: Record) -> Record:
-    return record if "".join(record).islower() else {key.lower(): value for key, value in record.items()}
-
-
 def read(text: str, request: Request) -> Collection:
-    keys = keys_for(request.settings.json_keys)
-    found = [(line, _as_record(value, keys, line)) for line, value in records(text)]
-    if len(found) == 1 and pick(found[0][1], keys["text"], str) is None:  # one object that wraps the list
+    found = [(line, _as_record(value, line)) for line, value in records(text)]
+    if (
+        len(found) == 1 and pick(found[0][1], keys_for(request.settings.json_keys)["text"], str) is None
+    ):  # one object that wraps the list
         inner = pick(found[0][1], ("documents", "data", "examples", "sentences"), list)
-        found = [(found[0][0], _as_record(value, keys, found[0][0])) for value in inner or ()] or found
+        found = [(found[0][0], _as_record(value, found[0][0])) for value in inner or ()] or found
     if not found:
         raise InputError("the file holds no document", line=1)
+    keys = keys_of_side([record for _, record in found], request)
     if all(
         pick(record, keys["tags"], list) is not None and pick(record, keys["tokens"], list) is not None
         for _, record in found
@@ -121,7 +89,7 @@ def read(text: str, request: Request) -> Collection:
     return Collection.of(documents, Source(request.name, contest=str(found[0][1].get("contest") or "exact")), anomalies)
 
 
-def _refuse_unknown_keys(found: list[tuple[int, Record]], keys: dict[str, tuple[str, ...]]) -> None:
+def _refuse_unknown_keys(found: list[tuple[int, Record]], keys: Keys) -> None:
     """Entities under a key that we do not know must not read as no entities."""
     if any(pick(record, keys["entities"], list | dict) is not None for _, record in found):
         return
@@ -131,14 +99,14 @@ def _refuse_unknown_keys(found: list[tuple[int, Record]], keys: dict[str, tuple[
                 isinstance(value, list)
                 and value
                 and isinstance(value[0], dict | list)
-                and key not in ("tokens", "sents")
+                and key not in ("tokens", "sents", *_OF_DOCUMENT)
             ):
                 raise InputError(
                     f"no entities under a known key; if {key!r} holds them: --json-keys entities={key}", line=line
                 )
 
 
-def _as_record(value: Any, keys: dict[str, tuple[str, ...]], line: int) -> Record:
+def _as_record(value: Any, line: int) -> Record:
     if isinstance(value, list) and len(value) == 2 and isinstance(value[0], str) and isinstance(value[1], dict):
         return {**lowered(value[1]), "text": value[0]}  # spaCy's training pairs
     if not isinstance(value, dict):
@@ -146,12 +114,12 @@ def _as_record(value: Any, keys: dict[str, tuple[str, ...]], line: int) -> Recor
     return lowered(value)
 
 
-def _id(record: Record, keys: dict[str, tuple[str, ...]]) -> str:
+def _id(record: Record, keys: Keys) -> str:
     value = pick(record, keys["id"], str | int)
     return "" if value is None else str(value).strip()
 
 
-def _from_tokens(found: list[tuple[int, Record]], keys: dict[str, tuple[str, ...]], request: Request) -> Collection:
+def _from_tokens(found: list[tuple[int, Record]], keys: Keys, request: Request) -> Collection:
     words, tags, heads, sizes = [], [], [], []
     for line, record in found:
         own, theirs = pick(record, keys["tokens"], list), pick(record, keys["tags"], list)
@@ -183,7 +151,7 @@ def _facts(record: Record) -> tuple[tuple[str, ...], str]:
     return tuple(map(str, [genres] if isinstance(genres, str) else genres)), pick(record, ("variety",), str) or ""
 
 
-def _document(record: Record, line: int, keys: dict[str, tuple[str, ...]], golds: dict[str, str]) -> Document:
+def _document(record: Record, line: int, keys: Keys, golds: dict[str, str]) -> Document:
     id, text = _id(record, keys), pick(record, keys["text"], str)
     items = pick(record, keys["entities"], list | dict) or []
     if isinstance(items, dict):  # spaCy's span groups
@@ -193,10 +161,7 @@ def _document(record: Record, line: int, keys: dict[str, tuple[str, ...]], golds
     if isinstance(record.get("data"), dict):  # Label Studio
         text = text or pick(lowered(record["data"]), (*keys["text"], "ner"), str)
         work = [
-            each
-            for name in ("annotations", "predictions")
-            for each in pick(record, (name,), list) or ()
-            if isinstance(each, dict)
+            each for name in keys["entities"] for each in pick(record, (name,), list) or () if isinstance(each, dict)
         ]
         results = next((pick(each, ("result",), list) for each in work if not each.get("was_cancelled")), None) or []
         items = [
@@ -218,7 +183,7 @@ def _document(record: Record, line: int, keys: dict[str, tuple[str, ...]], golds
     return document
 
 
-def entities_of(items: list[Any], text: str, keys: dict[str, tuple[str, ...]], line: int = 0) -> list[Entity]:
+def entities_of(items: list[Any], text: str, keys: Keys, line: int = 0) -> list[Entity]:
     """Entities from objects with offsets, or from `[start, end, label]`."""
     entities, quoted = list[Entity](), list[str | None]()
     usual = keys["start"][0], keys["end"][0], keys["label"][keys["label"][0] == "labels"]

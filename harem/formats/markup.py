@@ -22,7 +22,8 @@ _REFERENCE = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,32});")
 
 DOCUMENTS = frozenset({"DOC", "DOCUMENT"})
 _FACTS = {"DOCID": "id", "DOCNO": "id", "GENERO": "genres", "ORIGEM": "variety"}
-_METADATA = frozenset({*_FACTS, "DOCTYPE", "DATE_TIME", "STORYID", "NWORDS"})
+FACTS = frozenset(_FACTS)
+METADATA = FACTS | {"DOCTYPE", "DATE_TIME", "STORYID", "NWORDS"}
 STRUCTURE = frozenset(
     [
         "TEXT",
@@ -47,7 +48,7 @@ STRUCTURE = frozenset(
     ]
 )
 _LABEL_ATTRIBUTES = ("TYPE", "LABEL", "CLASS", "CATEGORY")
-RESERVED = frozenset({*DOCUMENTS, *_METADATA, *STRUCTURE, *_LABEL_ATTRIBUTES, "ALT", "OMITIDO", "EM"})
+RESERVED = frozenset({*DOCUMENTS, *METADATA, *STRUCTURE, *_LABEL_ATTRIBUTES, "ALT", "OMITIDO", "EM"})
 """Names that mean something to the scanner, and so cannot be those of categories."""
 
 
@@ -58,6 +59,7 @@ class Dialect(NamedTuple):
     text: frozenset[str] = frozenset()
     """If given, only what lies inside these elements is read."""
     structure: frozenset[str] = STRUCTURE
+    metadata: frozenset[str] = METADATA
     label_pattern: str = ""
     forgives_lines: bool = False
     """Whether, in a file with no documents, an entity that is never closed ends with its line."""
@@ -156,7 +158,7 @@ class _Scanner:
         if name in dialect.text:
             self.in_text += 1
             builder.line_break()
-        elif name in _METADATA:
+        elif name in dialect.metadata:
             self.fact = []
         elif not self.in_text or self.fact is not None:
             if "TIPO" in attributes:
@@ -203,7 +205,7 @@ class _Scanner:
         if place is None:
             dialect = self.dialect
             structural = name not in dialect.entities if dialect.entities else name in dialect.structure
-            if name in ("ALT", "OMITIDO", *dialect.text, *_METADATA) or (self.in_text and not structural):
+            if name in ("ALT", "OMITIDO", *dialect.text, *dialect.metadata) or (self.in_text and not structural):
                 top = self.open[-1] if self.open and self.open[-1].entity else None
                 self.fault(
                     f"</{name}> closes nothing" + (f"; <{top.name}> of line {top.line} is open" if top else ""), line

@@ -4,9 +4,8 @@ from msgspec.structs import replace
 
 from harem.collection import Collection
 from harem.errors import InputError
-from harem.files import PIPE, PathLike, read_text
+from harem.files import PIPE, PathLike, metadata_beside, read_text
 from harem.settings import Settings
-from harem.workspace import metadata_beside
 
 Metadata = dict[str, tuple[tuple[str, ...], str]]
 _COLUMNS = {

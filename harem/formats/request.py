@@ -1,12 +1,9 @@
 """What a reader is told about the text that it is given."""
 
-from collections import Counter
-
 from msgspec import Struct
 
 from harem.collection import Collection
 from harem.files import PathLike
-from harem.model import Anomaly, Document
 from harem.names import fold
 from harem.settings import Settings
 
@@ -21,10 +18,17 @@ class Request(Struct, frozen=True):
     path: PathLike = ""
     fallback: str = ""
     """The format of a text that shows no sign of any."""
+    shared: bool = False
+    """Whether this one file holds both gold and run."""
 
     @property
     def format(self) -> str:
         return fold(getattr(self.settings, f"{self.role}_format") or "")
+
+    @property
+    def column(self) -> str:
+        """The column, or JSON key, that is named for this side alone."""
+        return getattr(self.settings, f"{self.role}_column") or ""
 
     @property
     def recover(self) -> bool:
@@ -35,16 +39,3 @@ class Request(Struct, frozen=True):
         from harem.units import unit_texts
 
         return unit_texts(self.gold) if self.gold else {}
-
-
-def repeated_ids(document: Document, file: str) -> list[Anomaly]:
-    ids = [entity.id for entity in document.entities if entity.id]
-    if len(set(ids)) == len(ids):
-        return []
-    seen, anomalies = Counter[str](), []
-    for entity in document.entities:
-        seen[entity.id] += 1
-        if entity.id and seen[entity.id] > 1:
-            message = f"an earlier entity has the ID {entity.id}; each is scored, and a relation means the last"
-            anomalies.append(Anomaly("repeated-id", message, file, entity.line, document.id))
-    return anomalies

@@ -18,8 +18,8 @@ from reportlab.pdfbase.ttfonts import TTFont
 
 from harem.report import drawing
 from harem.report.page import Alert, Block, Listing, Log, Matrix, Page, Tiles
-from harem.tables import Cell, Figure, Table, amount, plain, shown
-from harem.wording import Context, excerpt
+from harem.tables import Cell, Figure, Table, amount, shown
+from harem.wording import Context, excerpt, plain
 
 _MARGIN, _SIZE, _PADDING = 50, 8.5, 4
 _WIDTH = A4[0] - 2 * _MARGIN - 12

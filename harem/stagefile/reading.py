@@ -66,7 +66,7 @@ def _assembled(kinds: dict[type, list[Any]], opened: Envelope) -> Extraction | A
 
     rows = kinds[LinkRow]
     links = Links(gold.of_links, run.of_links, ints([row.shared for row in rows]))
-    if header.after("identify"):
+    if header.has_reached("identify"):
         verdicts = {prefix + name: number for number, name in enumerate(VERDICTS) for prefix in ("", PRUNED)}
         links.verdict = ints([verdicts[row.verdict] for row in rows])
         links.weight = np.array([row.weight for row in rows], float)
@@ -137,9 +137,9 @@ class _Side:
     def entities(self, texts: Texts, opened: Envelope) -> Entities:
         rows, header, base = self.rows, opened.header, texts.bounds[self.owner]
         columns = [[row.labels for row in rows]]
-        if header.after("filter"):
+        if header.has_reached("filter"):
             columns.append([row.labels if row.scored is None else row.scored for row in rows])
-        if header.after("choose") and self.side == "gold":
+        if header.has_reached("choose") and self.side == "gold":
             columns.append(
                 [own if row.joined is None else row.joined for row, own in zip(rows, columns[1], strict=True)]
             )
@@ -159,11 +159,11 @@ class _Side:
             np.arange(len(rows)),
             [Detail(row.id, row.attributes, row.gaps, row.written) for row in rows],
         )
-        if header.after("align"):
+        if header.has_reached("align"):
             entities.first, entities.stop, entities.size = (
                 ints([n for row in rows for n in row.words or ()]).reshape(-1, 3).T
             )
-        if header.after("filter"):
+        if header.has_reached("filter"):
             entities.kept = np.array([not row.removed for row in rows], bool)
             entities.scored, entities.joined = (*later, ints())[:2]
             entities.worth = _dense([row.worth for row in rows], opened.columns["worth"], 0.0)

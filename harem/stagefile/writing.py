@@ -106,9 +106,9 @@ def _entity_rows(texts: Texts, entities: Entities, header: Header, side: str) ->
         np.where(entities.alt == NO_ALT, NO_ALT, entities.alt - first_alt).tolist(),
         entities.reading.tolist(),
     ]
-    if header.after("align"):
+    if header.has_reached("align"):
         columns.append(zip(entities.first.tolist(), entities.stop.tolist(), entities.size.tolist(), strict=True))
-    if header.after("filter"):
+    if header.has_reached("filter"):
         outcome = {name: np.array(OUTCOMES)[values] for name, values in entities.outcome.items()}
         columns += [(~entities.kept).tolist(), changed(entities.scored, entities.label)]
         columns += [_sparse(entities.worth, 0, size), _sparse(outcome, "", size)]
@@ -120,7 +120,7 @@ def _aligned_rows(alignment: Alignment) -> list[Row]:
     header, links = alignment.header, alignment.links
     gold, gold_owners = _entity_rows(alignment.texts, alignment.gold, header, "gold")
     run, run_owners = _entity_rows(alignment.texts, alignment.run, header, "run")
-    judged = header.after("identify")
+    judged = header.has_reached("identify")
     counts = links.weight > 0 if judged else np.ones(len(links), bool)
     names = [*(PRUNED + name for name in VERDICTS), *VERDICTS]
     rows: list[Row] = list(

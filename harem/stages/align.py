@@ -11,7 +11,7 @@ from harem.alignment import Alignment, Extraction, Links
 from harem.arrays import Bools, Ints, holders, ints, marked, numbered
 from harem.collection import Detail, Entities, Texts
 from harem.errors import InputError
-from harem.model import NO_ALT, RELATION_TARGETS, RELATION_TYPES, UNPLACED, Anomaly, Span
+from harem.model import NO_ALT, RELATION_TARGETS, RELATION_TYPES, UNPLACED, Anomaly, Span, relation_lists
 from harem.spans import overlapping
 from harem.stages.extract import nothing_in_common
 from harem.text.characters import Characters
@@ -35,11 +35,12 @@ def align(extraction: Extraction) -> Alignment:
         gold, run = gold.take(np.flatnonzero(~_inside(gold, texts.omitted))), run.take(np.flatnonzero(~in_region))
     if header.contest.merge_equal_extents:
         gold, run = _merged(gold, gold.alt, gold.reading), _merged(run)
+    repeats = _repeats(run)
     try:
         links = words.link(gold, run)
     except InputError as error:
         raise InputError(error.cause, header.run.name) from None
-    return Alignment(
+    alignment = Alignment(
         replace(header, stage="align"),
         texts,
         words.from_document_start(gold),
@@ -47,6 +48,17 @@ def align(extraction: Extraction) -> Alignment:
         links,
         extraction.anomalies + _text_anomalies(extraction, moved),
     )
+    messages = ["the run gives this entity twice, and the repeat counts against it"] * len(repeats)
+    return replace(
+        alignment, anomalies=alignment.anomalies + alignment.anomalies_at("run", repeats, "repeated-entity", messages)
+    )
+
+
+def _repeats(run: Entities) -> Ints:
+    """The rows that are the same as the one before."""
+    rows = 1 + np.flatnonzero((np.diff(run.start) == 0) & (np.diff(run.end) == 0))
+    same = (run.label[rows] == run.label[rows - 1]) & (run.size[rows] == run.size[rows - 1]) & (run.size[rows] > 0)
+    return rows[same & (run.alt[rows] == NO_ALT)]
 
 
 def moved_run(extraction: Extraction, letters: Characters) -> tuple[Entities, Moved]:
@@ -205,9 +217,7 @@ def _merged(entities: Entities, *also_equal: Ints) -> Entities:
 def _joined(details: list[Detail]) -> Detail:
     """It answers to all the IDs and has all the relations; of other attributes, the first stands."""
     attributes = {name: value for detail in reversed(details) for name, value in detail.attributes.items()}
-    lists = [
-        [str(each.attributes.get(name, "")).split() for name in (RELATION_TARGETS, RELATION_TYPES)] for each in details
-    ]
+    lists = [relation_lists(each.attributes) for each in details]
     if relations := [pair for targets, types in lists for pair in zip(targets, types, strict=False)]:
         attributes[RELATION_TARGETS], attributes[RELATION_TYPES] = map(" ".join, zip(*relations, strict=True))
     return Detail(" ".join(dict.fromkeys(each.id for each in details if each.id)), attributes, details[0].gaps)

@@ -6,13 +6,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from harem.alignment import Extraction
-from harem.arrays import ints, marked
-from harem.collection import END, Collection, Head, Pieces, rearranged
+from harem.arrays import Ints, ints, marked
+from harem.collection import END, Collection, Head, Pieces, Texts, rearranged
 from harem.contests import load_contest
 from harem.errors import NothingInCommon
+from harem.files import digest
 from harem.header import Header
 from harem.model import Anomaly
-from harem.scenario import digest
 from harem.settings import Settings
 from harem.wording import counted
 
@@ -79,6 +79,7 @@ def with_distinct_ids(collection: Collection) -> Collection:
 
 def pair(gold: Collection, run: Collection) -> tuple[Pieces, list[Anomaly]]:
     """Where the run has each of the gold's documents: by ID, or else by content."""
+    anomalies = []
     if gold.source.named and run.source.named:
         numbers = {head.id.casefold(): number for number, head in enumerate(run.texts.heads)}
         exact = {head.id: number for number, head in enumerate(run.texts.heads)}
@@ -87,7 +88,10 @@ def pair(gold: Collection, run: Collection) -> tuple[Pieces, list[Anomaly]]:
                 del numbers[head.id.casefold()]
         partners = ints(exact.get(head.id, numbers.pop(head.id.casefold(), -1)) for head in gold.texts.heads)
         if (partners >= 0).any():
-            return Pieces.whole(run.texts, partners), []
+            if not _misnumbered(gold.texts, run.texts, partners):
+                return Pieces.whole(run.texts, partners), []
+            message = "the run has the gold's texts under other IDs, so documents are paired by their text"
+            anomalies.append(Anomaly("different-ids", message, run.source.name))
 
     from harem.text.locate import locate
 
@@ -98,7 +102,25 @@ def pair(gold: Collection, run: Collection) -> tuple[Pieces, list[Anomaly]]:
     gaps = zip([0, *pieces.end[order].tolist()], [*pieces.start[order].tolist(), None], strict=True)
     words = sum(any(map(str.isalnum, word)) for a, b in gaps for word in run.texts.text[a:b].replace(END, " ").split())
     message = f"{counted(words, 'word')} of the run lie outside the gold's documents, and are not scored"
-    return pieces, [Anomaly("extra-text", message, run.source.name)] if words else []
+    if words:
+        anomalies.append(Anomaly("extra-text", message, run.source.name))
+    return pieces, anomalies
+
+
+def _misnumbered(gold: Texts, run: Texts, partners: Ints) -> bool:
+    """Whether most IDs name the text of another document, as when one side counts from 0 and the other from 1."""
+
+    def opening(texts: Texts, number: int) -> str:
+        start, end = texts.bounds[number : number + 2]
+        return "".join(texts.text[start : min(end, start + 400)].split())[:60].casefold()
+
+    paired = np.flatnonzero(partners >= 0)
+    sample = paired[:: len(paired) // 100 + 1].tolist()
+    strays = [text for n in sample if (text := opening(run, partners[n])) != opening(gold, n)]
+    if 2 * len(strays) <= len(sample):
+        return False
+    known = {opening(gold, number) for number in range(len(gold.heads))} - {END}
+    return 2 * sum(text in known for text in strays) > len(sample)
 
 
 def nothing_in_common(gold: str, run: str) -> NothingInCommon:

@@ -12,7 +12,7 @@ from harem.closure import Triple, closure
 from harem.collection import Entities
 from harem.contests import RelationRules
 from harem.errors import InputError
-from harem.model import RELATION_TARGETS, RELATION_TYPES, categories_of
+from harem.model import categories_of, relation_lists
 from harem.names import fold
 
 Stated = tuple[Node, str, Node]
@@ -59,7 +59,7 @@ def _stated(entities: Entities, rows: list[int], faults: list[tuple[int, str, st
         )
 
     for row, detail in details.items():
-        targets, types = (str(detail.attributes.get(key) or "").split() for key in (RELATION_TARGETS, RELATION_TYPES))
+        targets, types = relation_lists(detail.attributes)
         if len(targets) != len(types):
             message = f"COREL lists {len(targets)} and TIPOREL {len(types)}; the surplus is dropped"
             faults.append((row, "uneven-relations", message))

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from harem.collection import Collection
 from harem.errors import InputError
+from harem.files import digest
 from harem.model import Document
-from harem.scenario import digest
 from harem.settings import Settings
 from harem.shell import Command, CommandFailed
 from harem.stages.extract import extract

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from harem.collection import Collection
 from harem.errors import InputError
-from harem.formats.json import entities_of, keys_for
+from harem.formats.json import entities_of
+from harem.formats.keys import keys_for
 from harem.model import Document, Entity
 from harem.settings import Settings
 from harem.tagging.output import as_one, read_output

@@ -97,8 +97,8 @@ class Comparison:
         if found:
             self._set_blocks((self.g, self.r, self.size), tuple(np.array(found).T))
 
-    def place(self, first: Ints, stop: Ints, diffed: Bools) -> Spans:
-        """The gold's ranks for spans between the run's."""
+    def place(self, first: Ints, stop: Ints, diffed: Bools, tokens: Spans | None = None) -> Spans:
+        """The gold's ranks for spans between the run's. `tokens` are the ranks of each side's own, if both have them."""
         g, r = self._stretches()
         ends = self.r + self.size
         opening = np.searchsorted(ends, first, "right")
@@ -108,6 +108,11 @@ class Comparison:
         start = np.where(loose_start, g[opening], first + (self.g - self.r)[opening])
         end = np.where(loose_end, self.g[closing], stop + (self.g - self.r)[closing])
         real = (stop > first) & diffed[holders(self.run_bounds, first)]
+        if tokens:
+            for edges, loose, block, at in (start, loose_start, opening, first), (end, loose_end, closing, stop):
+                rows = np.flatnonzero(real & loose)
+                fits, places = self._token_for_token(tokens, block[rows], at[rows])
+                edges[rows[fits]], loose[rows[fits]] = places[fits], False
         if (real & (loose_start | loose_end)).any():
             for row in self._undecided(real & loose_start, opening, first == r[opening], g):
                 start[row] = self._edge(g[opening[row]], r[opening[row]], opening[row], first[row], False)
@@ -120,6 +125,18 @@ class Comparison:
                     self.run.squeezed[first[row] : stop[row]], stretch, placed, whole[row]
                 )
         return start, np.where(stop > first, np.maximum(start, end), start)
+
+    def _token_for_token(self, tokens: Spans, block: Ints, at: Ints) -> tuple[Bools, Ints]:
+        """Where a stretch has as many tokens on both sides, as with `[UNK]`, they stand for each other."""
+        (g, r), (ours, theirs) = self._stretches(), tokens
+        g_first, r_first = holders(ours, g[block]), holders(theirs, r[block])
+        g_count, r_count = (
+            np.searchsorted(ours, self.g[block]) - g_first,
+            np.searchsorted(theirs, self.r[block]) - r_first,
+        )
+        token = holders(theirs, at)
+        fits = (g_count == r_count) & (theirs[token] == at)
+        return fits, ours[np.where(fits, g_first + token - r_first, 0)]
 
     def _rewritten(self, words: str, stretch: Span, placed: Span, whole: bool) -> Span:
         """An entity that lies in one stretch needs something like it there, unless it is all of the stretch."""

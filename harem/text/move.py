@@ -50,13 +50,19 @@ def move(gold: Texts, letters: Characters, known: Spans, run: Texts, spans: Span
     to_diff = sorted({*changed} - {*by_position})
     if to_diff:
         comparison.diff(to_diff, known, spans)
-    start, end = letters.offsets_of(*comparison.place(first, stop, marked(ints(to_diff), len(gold.heads))))
+    tokens = (_token_ranks(gold, letters), _token_ranks(run, run_letters)) if tokenised and to_diff else None
+    start, end = letters.offsets_of(*comparison.place(first, stop, marked(ints(to_diff), len(gold.heads)), tokens))
     changes = comparison.changes(to_diff)
     if by_position:
         rows = np.flatnonzero(marked(ints(by_position), len(gold.heads))[run.document_at(spans[0])])
         start[rows], end[rows] = _by_position(gold, run, spans[0][rows], spans[1][rows])
         changes += [_misspelt(number, gold.of(number), run.of(number)) for number in by_position]
     return Moved(start, end, sorted(changes), comparison.unrelated)
+
+
+def _token_ranks(texts: Texts, letters: Characters) -> Ints:
+    """Where each token begins, and each document's END."""
+    return np.unique(letters.rank(np.append(token_starts(texts, True), texts.bounds[1:] - 1)))
 
 
 def move_within(gold: str, known: list[Span], run: str, spans: list[Span]) -> list[Span]:

@@ -12,6 +12,7 @@ from harem.shell import PASSWORD
 from harem.watch.config import Config
 from harem.watch.reports import as_page, as_text
 from harem.watch.status import Standing, moves, moves_table, overall, passed
+from harem.wording import plain
 
 _PORTS = {"starttls": 587, "tls": 465, "none": 25}
 
@@ -22,7 +23,7 @@ def send(found: list[Standing], config: Config) -> None:
     message = EmailMessage()
     named = [each.last for each in found if not passed(each.last)] or [each.last for each in found]
     subject = f"[harem] {overall(found)}: {', '.join(each.target for each in named)} at {named[0].name}"
-    message["Subject"], message["From"], message["To"] = tables.plain(subject)[:200], mail.sender, ", ".join(mail.to)
+    message["Subject"], message["From"], message["To"] = plain(subject)[:200], mail.sender, ", ".join(mail.to)
     message["Date"], message["Message-ID"] = formatdate(), make_msgid(domain=mail.sender.rpartition("@")[2].strip("> "))
     moved = [
         moves_table(series)._replace(title=f"Where {each.last.target} moved")

@@ -7,10 +7,10 @@ from harem.files import PathLike, write
 from harem.report import charts
 from harem.report.html import as_html
 from harem.report.page import Alert, Block, Listing, Log, Page, Section
-from harem.tables import markdown, percent, plain
+from harem.tables import markdown, percent
 from harem.watch.history import OVERALL, Record
 from harem.watch.status import Standing, headline, moves, moves_table, overall, passed, reasons, size_of_move
-from harem.wording import Context, counted
+from harem.wording import Context, counted, log_tail, plain, plain_lines, ratio_title
 
 _SPARKS = "▁▂▃▄▅▆▇█"
 
@@ -21,14 +21,10 @@ def write_reports(found: list[Standing], folder: PathLike) -> None:
     write(Path(folder, "junit.xml"), as_junit(found))
 
 
-def _lines(text: str) -> str:
-    return "\n".join(map(plain, text.split("\n")))
-
-
 def as_text(found: list[Standing], broken: int = 10) -> str:
     parts = []
     for each in found:
-        log = [f"    {line}" for line in each.last.log.splitlines()[-30:]]
+        log = log_tail(each.last.log)
         parts.append("\n".join(map(plain, [headline(each.last), *(f"  {line}" for line in reasons(each.last)), *log])))
         if each.evidence.broken and (each.last.drops or each.last.floors):
             parts.append(tables.as_text(each.broken_table(broken)))
@@ -56,7 +52,7 @@ def _curves(series: list[Record], category: str) -> Block:
 
 def _blocks(standing: Standing) -> list[Block]:
     last, evidence = standing.last, standing.evidence
-    blocks: list[Block] = [Log("The end of its log", _lines(last.log))] if last.log else []
+    blocks: list[Block] = [Log("The end of its log", plain_lines(last.log))] if last.log else []
     for number, series in enumerate(standing.series()[:10]):
         blocks += ["An earlier gold or other settings, whose scores are not comparable with those above:"] * (
             number > 0
@@ -111,19 +107,14 @@ def as_markdown(found: list[Standing]) -> str:
             f"## {markdown(headline(each.last))}",
             "\n".join(f"- {markdown(line)}" for line in reasons(each.last)),
         ]
-        parts.append(
-            "\n\n".join(
-                ["The end of its log:", "\n".join(f"    {plain(line)}" for line in each.last.log.splitlines()[-30:])]
-            )
-            * bool(each.last.log)
-        )
+        if each.last.log:
+            parts += ["The end of its log:", "\n".join(log_tail(each.last.log))]
         for series in each.series()[:1]:
             values = {
                 name: [record.scores[OVERALL][name] or 0 for record in series] for name in series[-1].scores[OVERALL]
             }
             rows: list[list[tables.Cell]] = [
-                ["F" if name == "f" else name, percent(own[0]), _sparkline(own), percent(own[-1])]
-                for name, own in values.items()
+                [ratio_title(name), percent(own[0]), _sparkline(own), percent(own[-1])] for name, own in values.items()
             ]
             shown = [tables.Table("", ("Ratio", "First", counted(len(series), "record"), "Last"), rows)]
             shown += [moves_table(series)] * bool(moves(series)) + [each.broken_table(20)] * bool(each.evidence.broken)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harem.errors import InputError
-from harem.scenario import digest
+from harem.files import digest
 from harem.shell import CommandFailed, environment
 from harem.watch.config import Config
 

@@ -8,7 +8,7 @@ from harem.analysis.statistics import RATIOS, show_p
 from harem.tables import Cell, Figure, Table, change, percent
 from harem.watch.history import ERROR, OK, OVERALL, Evidence, History, Record
 from harem.watch.verdict import label
-from harem.wording import Context, excerpt
+from harem.wording import Context, excerpt, ratio_title
 
 _NOTICEABLE, _MOST_MOVES = 0.0005, 25
 
@@ -43,7 +43,7 @@ def reasons(record: Record) -> list[str]:
 
 def headline(record: Record) -> str:
     scores = record.scores.get(OVERALL, {})
-    figures = ", ".join(f"{'F' if name == 'f' else name} {percent(value).text}" for name, value in scores.items())
+    figures = ", ".join(f"{ratio_title(name)} {percent(value).text}" for name, value in scores.items())
     return f"{status_of(record)}: {record.target} at {commit_of(record)}" + f": {figures}" * bool(figures)
 
 
@@ -127,7 +127,7 @@ def moves_table(series: list[Record]) -> Table:
         ]
         for a, b in moved[::-1][:_MOST_MOVES]
     ]
-    titles = ["F" if name == "f" else name for name in names]
+    titles = list(map(ratio_title, names))
     note = f"The last {_MOST_MOVES} of {len(moved):,}." if len(moved) > _MOST_MOVES else ""
     return Table(
         "Where it moved",

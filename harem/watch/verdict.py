@@ -19,6 +19,7 @@ from harem.tables import percent
 from harem.units import unit_starts
 from harem.watch.config import Floors
 from harem.watch.history import ERROR, OK, OVERALL, Broken, Drop, Evidence, History, Ratios, Record
+from harem.wording import ratio_title
 
 _MOST_BROKEN, _MOST_ANOMALIES, _FEWEST_UNITS = 300, 1000, 8
 
@@ -103,7 +104,7 @@ def _under_floors(record: Record, floors: Floors) -> list[str]:
 
 
 def label(category: str, ratio: str) -> str:
-    return f"{category or 'Overall'} {'F' if ratio == 'f' else ratio}"
+    return f"{category or 'Overall'} {ratio_title(ratio)}"
 
 
 def _references(earlier: list[Record]) -> list[Record]:

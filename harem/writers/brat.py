@@ -4,8 +4,8 @@ import re
 from itertools import count
 
 from harem.formats.builder import label_attributes
-from harem.model import RELATION_TARGETS, RELATION_TYPES, Document, Entity
-from harem.workspace import file_names
+from harem.model import RELATION_TARGETS, RELATION_TYPES, Document, Entity, relation_lists
+from harem.names import file_names
 from harem.writers import Losses, Target
 from harem.writers.fitting import count_facts, with_one_reading, with_text
 
@@ -37,8 +37,10 @@ def _annotations(text: str, entities: list[Entity], losses: Losses) -> str:
             f"T{number}\t{kind} {';'.join(f'{a} {b}' for a, b in parts)}\t{' '.join(text[a:b] for a, b in parts)}"
         )
         attributes = label_attributes(entity.labels) | entity.attributes
-        targets, types = (str(attributes.pop(key, "")).split() for key in (RELATION_TARGETS, RELATION_TYPES))
+        targets, types = relation_lists(attributes)
         for name, value in attributes.items():
+            if name in (RELATION_TARGETS, RELATION_TYPES):
+                continue
             if isinstance(value, dict | list) or not str(value).strip() or len(name.split()) != 1:
                 losses.add("attributes that are empty, nested or oddly named")
             elif (name, value) != ("CATEG", kind):

@@ -4,9 +4,11 @@ import re
 from html import escape
 from typing import NamedTuple
 
+from harem.contests import load_contest
 from harem.formats.builder import LEVELS, label_attributes
 from harem.formats.markup import RESERVED
 from harem.model import NO_ALT, Alt, Document, Entity
+from harem.names import fold
 from harem.writers import Losses, Target
 from harem.writers.fitting import count_facts, count_gaps, with_one_reading
 
@@ -39,9 +41,15 @@ def written(documents: list[Document], target: Target, losses: Losses) -> str:
             ]
             head = "".join(f"<{name}>{value}</{name}>\n" for name, value in facts if value)
             parts.append(f"<DOC>\n{head}<TEXTO>{body}</TEXTO>\n</DOC>\n")
+    contest = documents[0].contest if documents[0].contest == "mini-harem" else target.format
+    known = set(map(fold, load_contest(contest).labels))
+    losses.add(
+        "categories that are not HAREM's, unless it is scored with --contest exact",
+        sum(any(fold(label[0]) not in known for label in each.labels) for own in documents for each in own.entities),
+    )
     if not as_xml:
         return "".join(parts)
-    version = ' versao="PrimeiroHAREM"' if documents[0].contest == "mini-harem" else ""
+    version = ' versao="PrimeiroHAREM"' if contest == "mini-harem" else ""
     return f'<?xml version="1.0" encoding="UTF-8"?>\n<colHAREM{version}>\n{"".join(parts)}</colHAREM>\n'
 
 

@@ -11,14 +11,14 @@ from harem.corpus.tuning.macros import Macro, Splitter, Work
 from harem.corpus.tuning.ngram import Ngrams
 from harem.corpus.tuning.wordnet import WordNet
 from harem.corpus.vote import voted
-from harem.files import refuse_overwriting, write
+from harem.files import checksum, read_bytes, refuse_overwriting, write
 from harem.formats import read_data
 from harem.formats.request import Request
+from harem.names import safe
 from harem.pipeline import aligned, judged
 from harem.settings import DEFAULTS
 from harem.stages.extract import extract
 from harem.stages.score import score
-from harem.workspace import safe
 
 NGRAMS = {"unigram": Chunker("unigram"), "bigram": Chunker("bigram")}
 
@@ -55,7 +55,7 @@ class Tuner:
         if not (self.test and self.test_splitter):
             return {}
         chunkers, figures = NGRAMS | {str(each): each for each in more}, dict[str, list[float | None]]()
-        macros = [macro for macro in macros if not isinstance(self.splitter.pairs(macro), Exception)]
+        macros = self._sound(macros)
         for turn, own in enumerate([[], macros] if macros else [[]]):
             features = self.splitter.features(own), self.test_splitter.features(own)
             for number, (name, chunker) in enumerate(chunkers.items()):
@@ -67,6 +67,9 @@ class Tuner:
                 figures.setdefault("vote", []).append(self._vote(self.test, list(chunkers)[len(NGRAMS) :]))
         return {name: Figures(own[0], own[-1]) for name, own in figures.items()}
 
+    def _sound(self, macros: list[Macro]) -> list[Macro]:
+        return [macro for macro in macros if not isinstance(self.splitter.pairs(macro), Exception)]
+
     def _vote(self, test: Chunked, names: list[str]) -> float | None:
         texts = [test.as_run(test.labels.strings()), *(self.runs[name] for name in names)]
         gold, *runs = (read_data(text.encode(), Request("run", DEFAULTS, "run", fallback="columns")) for text in texts)
@@ -74,7 +77,7 @@ class Tuner:
 
     def exports(self, work: Work) -> dict[str, bytes]:
         sets = {"train": (self.train, self.splitter), "test": (self.test, self.test_splitter)}
-        macros = [macro for macro in work.macros if not isinstance(self.splitter.pairs(macro), Exception)]
+        macros = self._sound(work.macros)
         files = {
             f"{name}.txt": data.exported(splitter.features(macros))
             for name, (data, splitter) in sets.items()
@@ -85,6 +88,9 @@ class Tuner:
     def export(self, work: Work, folder: Path) -> None:
         files = self.exports(work) | {f"runs/{safe(name)}.txt": text.encode() for name, text in self.runs.items()}
         self.check_export(folder)
+        # Someone may have edited the macros of an earlier export.
+        if (saved := folder / "macros.toml").is_file() and (old := read_bytes(saved)) != files["macros.toml"]:
+            write(folder / f"earlier/macros-{checksum(old)[:8]}.toml", old)
         for name, content in files.items():
             write(folder / name, content)
 
