@@ -15,6 +15,11 @@ def fold(name: str) -> str:
     return "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
 
 
+def composed(text: str) -> str:
+    """With each accent joined to its letter, so that words from different files compare equal."""
+    return unicodedata.normalize("NFC", text)
+
+
 def nearest(name: str, known: Iterable[str]) -> str | None:
     from rapidfuzz.distance import JaroWinkler
 

@@ -26,7 +26,7 @@ def token_starts(texts: Texts, tokenised: bool) -> Ints:
 def unit_starts(texts: Texts, divided: bool) -> Ints:
     if divided:
         return texts.bounds[:-1]
-    filled = [bool(line.strip()) for line in texts.text[:-1].split("\n")]
+    filled = [bool(line.strip()) for line in texts.text[:-1].replace(END, "\n").split("\n")]
     return np.append(0, line_starts(texts)[:-1][filled][1:])
 
 

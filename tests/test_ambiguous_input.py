@@ -207,3 +207,23 @@ def test_a_tagger_that_only_prints_an_error_fails(file, run_harem, tmp_path):
         "tag", file("g", columns(SENTENCE)), "--command", "echo no such model", "-o", tmp_path / "r", status=2
     )
     assert "no such model" in failed.err
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        '"Ana"\t"B-PER"\n""""\t"O"\n"Faro"\t"B-LOC"\n',
+        'Ana\tB-PER\n""""\tO\nFaro\tB-LOC\n',
+        'B-PER\tAna\nO\t"\nB-LOC\tFaro\n',
+        'tag,token\nB-PER,Ana\nO,""""\nB-LOC,Faro\n',
+        'sep=;\nAna;B-PER\n"""";O\nFaro;B-LOC\n',
+    ],
+)
+def test_columns_as_a_spreadsheet_saves_them(file, saved):
+    result = harem.evaluate(file("g", 'Ana\tB-PER\n"\tO\nFaro\tB-LOC\n'), file("r", saved))
+    assert (counts(result), result.anomalies) == ((2, 2, 2), [])
+
+
+def test_a_rule_finds_its_word_however_the_accent_is_stored(file, run_harem):
+    corpus, rules = file("c", '"Évora"\t"N"\n"é"\t"V"\n'), file("r.csv", "word,tag,new\nE\u0301vora,N,PROPN\n")
+    assert run_harem("correct", corpus, "--rules", rules).out == '"Évora"\t"PROPN"\n"é"\t"V"\n'

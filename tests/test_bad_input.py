@@ -37,7 +37,7 @@ LAUGHS = '<?xml version="1.0"?>\n<!DOCTYPE r [<!ENTITY a "aaaa"><!ENTITY b "&a;&
         ('{"text": "a", "mentions": [{"start": 0}]}', "--json-keys entities=mentions"),
         ('{"tokens": ["a"], "ner_tags": [3]}', "line 1: the tags are numbers"),
         ('[{"a":' + "[" * 100_000 + "]", "nested too deeply"),
-        (gzip.compress(b"a O\n" * 100)[:-12], "the gzip file is damaged"),
+        (gzip.compress(b"a O\n" * 100, mtime=0)[:-12], "the gzip file is damaged"),
     ],
     ids=lambda value: str(value)[:25],
 )

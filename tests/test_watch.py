@@ -240,3 +240,10 @@ def test_the_example_project_notices_the_loss_of_its_places(run_harem, tmp_path)
     names = (example / "gazetteer.tsv").read_text().splitlines(keepends=True)
     (example / "gazetteer.tsv").write_text("".join(line for line in names if "LOCAL" not in line))
     assert "LOCAL recall fell" in run_harem("watch", example / "watch.toml", status=1).out
+
+
+def test_a_collapse_is_an_error_though_the_gold_has_few_documents(file, run_harem, tmp_path):
+    document = "-DOCSTART- O\n\n" + "".join(f"Ana{n} B-PER\nsaiu O\n\n" for n in range(20))
+    gold, run = file("gold", document * 2), file("run", document.replace("B-PER", "O") * 2)
+    run_harem("record", gold, gold, "--history", tmp_path / "h")
+    assert "recall" in run_harem("record", gold, run, "--history", tmp_path / "h", status=1).out

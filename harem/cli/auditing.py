@@ -6,18 +6,9 @@ from typing import Any
 import click
 
 from harem import summary
-from harem.cli.options import (
-    READING,
-    format_option,
-    json_option,
-    limit_option,
-    note,
-    print_json,
-    print_tables,
-    progress,
-    settings_options,
-    working,
-)
+from harem.cli.options import READING, format_option, json_option, limit_option, settings_options
+from harem.cli.printing import note, print_json, print_tables
+from harem.cli.progress import progress, working
 from harem.files import PIPE, read_text, refuse_overwriting, write
 from harem.settings import gather
 from harem.wording import counted

@@ -5,20 +5,9 @@ from typing import Any
 
 import click
 
-from harem.cli.options import (
-    READING,
-    format_option,
-    json_of,
-    json_option,
-    limit_option,
-    note,
-    print_json,
-    print_tables,
-    progress,
-    settings_options,
-    working,
-    write_csv,
-)
+from harem.cli.options import READING, format_option, json_option, limit_option, settings_options
+from harem.cli.printing import json_of, note, print_json, print_tables, write_csv
+from harem.cli.progress import progress, working
 from harem.errors import InputError
 from harem.files import PIPE, refuse_overwriting, write
 from harem.names import spelled

@@ -6,7 +6,9 @@ import click
 from msgspec.structs import replace
 
 from harem import formats, summary
-from harem.cli.options import READING, note, output_option, report_losses, scheme_option, settings_options, working
+from harem.cli.options import READING, output_option, scheme_option, settings_options
+from harem.cli.printing import note, report_losses
+from harem.cli.progress import working
 from harem.files import refuse_overwriting
 from harem.settings import gather
 from harem.writers import Target, format_for, in_scenario, write_documents

@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from harem import envelope, summary
-from harem.cli.options import json_option, limit_option, print_json, settings_options
+from harem.cli.options import json_option, limit_option, settings_options
+from harem.cli.printing import print_json
 from harem.model import Anomaly
 from harem.result import Result
 from harem.tables import Table, as_text

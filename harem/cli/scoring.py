@@ -5,18 +5,10 @@ from typing import Any
 import click
 
 from harem import api, summary
-from harem.cli.options import (
-    format_option,
-    json_option,
-    limit_option,
-    naming_other_golds,
-    note,
-    print_json,
-    print_tables,
-    settings_options,
-    working,
-    write_csv,
-)
+from harem.cli.hints import naming_other_golds
+from harem.cli.options import format_option, json_option, limit_option, settings_options
+from harem.cli.printing import note, print_json, print_tables, write_csv
+from harem.cli.progress import working
 from harem.files import PIPE, refuse_overwriting, write
 from harem.names import spelled
 from harem.pipeline import evaluated

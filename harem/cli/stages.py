@@ -9,7 +9,9 @@ from msgspec.structs import replace
 
 from harem import envelope
 from harem.cli import SUMMARIES
-from harem.cli.options import naming_other_golds, output_option, settings_options, working
+from harem.cli.hints import naming_other_golds
+from harem.cli.options import output_option, settings_options
+from harem.cli.progress import working
 from harem.errors import InputError
 from harem.files import PIPE, refuse_overwriting, write
 from harem.header import STAGES, Header

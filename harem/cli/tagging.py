@@ -7,7 +7,9 @@ import click
 import msgspec
 
 from harem import formats, summary
-from harem.cli.options import READING, note, output_option, progress, report_losses, settings_options, working
+from harem.cli.options import READING, output_option, settings_options
+from harem.cli.printing import note, report_losses
+from harem.cli.progress import progress, working
 from harem.errors import InputError
 from harem.files import PIPE, refuse_overwriting, write, write_folder
 from harem.model import Anomaly

@@ -7,19 +7,9 @@ import click
 from msgspec.structs import asdict, replace
 
 from harem import summary
-from harem.cli.options import (
-    READING,
-    json_option,
-    note,
-    output_option,
-    print_json,
-    print_tables,
-    progress,
-    report_losses,
-    scheme_option,
-    settings_options,
-    working,
-)
+from harem.cli.options import READING, json_option, output_option, scheme_option, settings_options
+from harem.cli.printing import note, print_json, print_tables, report_losses
+from harem.cli.progress import progress, working
 from harem.errors import InputError
 from harem.files import refuse_overwriting
 from harem.settings import gather, listed

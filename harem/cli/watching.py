@@ -5,16 +5,9 @@ from typing import Any
 
 import click
 
-from harem.cli.options import (
-    format_option,
-    json_option,
-    note,
-    print_json,
-    print_tables,
-    progress,
-    settings_options,
-    working,
-)
+from harem.cli.options import format_option, json_option, settings_options
+from harem.cli.printing import note, print_json, print_tables
+from harem.cli.progress import progress, working
 from harem.errors import InputError
 from harem.names import spelled
 from harem.settings import gather

@@ -121,6 +121,8 @@ def _with_fields(line: str, corpus: Tagged, values: Mapping[int, str]) -> str:
             value = '"' + value.replace('"', '""') + '"'
         start, end = spans[place]
         old = line[start:end]
+        if separator == "\t" and len(old) > 2 and old[0] == old[-1] == '"':
+            value = '"' + value.replace('"', '""') + '"'
         line = line[:start] + (old.replace(old.strip(" "), value, 1) if old.strip(" ") else value) + line[end:]
     return line
 

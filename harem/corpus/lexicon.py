@@ -12,6 +12,7 @@ from harem.corpus.tagged import Tagged
 from harem.errors import InputError
 from harem.files import PathLike, files_in, read_text
 from harem.formats.grid import separator_of, splitter
+from harem.names import composed
 from harem.tables import Table, amount
 from harem.wording import excerpt
 
@@ -59,7 +60,9 @@ class Lexicon:
         self.width = 2
         for path in (file for each in paths for file in (files_in(each) if os.path.isdir(each) else [each])):
             lines = [
-                (number, line) for number, line in enumerate(read_text(path).split("\n"), 1) if line.strip(" \t,;")
+                (number, line)
+                for number, line in enumerate(composed(read_text(path)).split("\n"), 1)
+                if line.strip(" \t,;")
             ]
             separator = separator_of([line for _, line in lines[:500] if line[0] != "#"])
             split = splitter(separator)

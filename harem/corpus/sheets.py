@@ -6,6 +6,7 @@ from harem.corpus.consistency import Suspect
 from harem.errors import InputError
 from harem.files import PathLike, read_text
 from harem.formats.sheet import sheet_rows
+from harem.names import composed
 from harem.tables import Cell, Figure, Table, as_csv
 
 VERSION = 1
@@ -42,7 +43,7 @@ def read_sheet(
 ) -> list[tuple[int, dict[str, str]]]:
     names = {name: _SYNONYMS.get(name, (name,)) for name in (*required, *optional, "version")}
     try:
-        rows = sheet_rows(read_text(path), names, required)
+        rows = sheet_rows(composed(read_text(path)), names, required)
     except InputError as error:
         raise InputError(error.cause, path, error.line) from None
     if newer := next(

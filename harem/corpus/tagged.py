@@ -12,6 +12,7 @@ from harem.errors import InputError
 from harem.files import PIPE, PathLike, checksum, decode, read_bytes, unix_lines
 from harem.formats.grid import Grid
 from harem.formats.recognise import recognise
+from harem.names import composed
 from harem.settings import DEFAULTS
 from harem.wording import Context
 
@@ -36,7 +37,7 @@ class Tagged:
         """
         self.path, self.name = path, "stdin" if path == PIPE else Path(path).name
         self.data = read_bytes(path) if data is None else data
-        text = unix_lines(decode(self.data))
+        text = composed(unix_lines(decode(self.data)))
         try:
             if "\0" in text or recognise(text, DEFAULTS) not in ("columns", ""):
                 raise InputError("this is not a column file; harem convert can make one", line=1)

@@ -24,6 +24,7 @@ _ROW, _BLANK, _SKIPPED, _DOCUMENT = range(4)
 _TOKEN_NAMES = ("form", "token", "tokens", "word", "words", "palavra", "text")
 _CONLLU = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 _NEW_DOCUMENT = re.compile(r"#.*?(?:\bdocument_id|\bnewdoc id)\s*=\s*(.*?)[\s,;]*$|#\s*newdoc\s*$")
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _NOT_A_WORD = re.compile(r"\d+[-.]\d+")
 _TAG_NAMES = re.compile(r"tags?|labels?|ner|ne|ner_tags?|u?pos|chunk|gold|entity|iob|bio|ne-.*|etiqueta", re.I)
 
@@ -38,9 +39,9 @@ class Grid:
             filter(None, (re.match(r"#\s*global\.columns\s*=(.*)", line) for line in sample[:9])), None
         ):
             self.names = declared[1].split()
-        sample = [line for line in sample if line.strip(' \t,;"') and not line.startswith(("#", "-DOCSTART-"))] or [
-            line for line in sample if line.strip()
-        ]
+        sample = [
+            line for line in sample if line.strip(' \t,;"') and not line.startswith(("#", "-DOCSTART-", "sep="))
+        ] or [line for line in sample if line.strip()]
         self.separator = separator_of(sample)
         self._split = splitter(self.separator)
         rows = [self._split(line) for line in sample]
@@ -54,13 +55,14 @@ class Grid:
         if not self.names and self.indexed and self.width == len(_CONLLU):
             self.names = _CONLLU
         folded = [fold(name) for name in self.names]
-        self.token_column = next((folded.index(n) for n in _TOKEN_NAMES if n in folded), int(self.indexed))
+        after_first = self.indexed or _tag_comes_first(rows)
+        self.token_column = next((folded.index(n) for n in _TOKEN_NAMES if n in folded), int(after_first))
         self._classify(file)
 
     def _find_header(self, rows: list[list[str]], sample: list[str]) -> str:
         first = rows[0]
         named = any(fold(name) in _TOKEN_NAMES for name in first) and any(
-            _TAG_NAMES.fullmatch(name) or names_side(name, "run") for name in first[1:]
+            _TAG_NAMES.fullmatch(name) or names_side(name, "run") for name in first
         )
         # A first token such as `Word`, tagged `POS`, is told from a header by its tag recurring.
         if named and not any(row[-1] == first[-1] and row != first for row in rows):
@@ -106,7 +108,7 @@ class Grid:
             return _BLANK, row
         if row[0].upper() == "-DOCSTART-":
             return _DOCUMENT, row
-        if line == self._header or (self.indexed and _NOT_A_WORD.fullmatch(row[0])):
+        if line == self._header or re.fullmatch("sep=.", line) or (self.indexed and _NOT_A_WORD.fullmatch(row[0])):
             return _SKIPPED, row
         ends_in_tag = len(row) > 1 and (row[-1] in self._last_values or bool(TAG.fullmatch(row[-1])))
         if line.startswith(("#", '"#')):
@@ -177,6 +179,12 @@ def _on_spaces(line: str) -> list[str]:
 
 def _on_tabs(line: str) -> list[str]:
     row = line.rstrip(" \t").split("\t")
+    if '"' in line:  # a spreadsheet quotes every field, or those with a quotation mark
+        every = _QUOTED.fullmatch(row[-1])
+        row = [
+            each[1:-1].replace('""', '"') if _QUOTED.fullmatch(each) and (every or '""' in each[1:-1]) else each
+            for each in row
+        ]
     return [field.strip(" ") or field for field in row] if " " in line else row
 
 
@@ -210,6 +218,11 @@ def separator_of(sample: list[str]) -> str:
         and any(TAG.fullmatch(line.rstrip(separator).rpartition(separator)[2].strip(' "')) for line in sample)
     )
     return next(tagged, None) or next((separator for separator in " ;," if most(separator)), " ")
+
+
+def _tag_comes_first(rows: list[list[str]]) -> bool:
+    tagged = [all(TAG.fullmatch(row[place]) for row in rows) for place in (0, -1)]
+    return len(rows[0]) == 2 and tagged == [True, False]
 
 
 def _indexed(rows: list[list[str]], width: int) -> bool:

@@ -63,7 +63,7 @@ def _in_columns(start: str) -> bool:
     for separator in "\t", None, ";", ",":
         if counts := Counter(len(line.split(separator)) for line in lines).most_common(1):
             width, count = counts[0]
-            tagged = any(TAG.fullmatch(field) for line in lines for field in line.split(separator)[1:])
+            tagged = any(TAG.fullmatch(field) for line in lines for field in line.split(separator)[width > 2 :])
             short = separator in ("\t", None) and len(lines) > 1 and (separator or width < 4)
             if width > 1 and count >= 0.7 * len(lines) and (short or (tagged and len(lines) > 1)):
                 return True

@@ -19,9 +19,11 @@ from harem.tables import percent
 from harem.units import unit_starts
 from harem.watch.config import Floors
 from harem.watch.history import ERROR, OK, OVERALL, Broken, Drop, Evidence, History, Ratios, Record
-from harem.wording import ratio_title
+from harem.wording import counted, ratio_title
 
 _MOST_BROKEN, _MOST_ANOMALIES, _FEWEST_UNITS = 300, 1000, 8
+_FEWEST_DOCUMENTS = 12
+"""With fewer, even a collapse could not pass the corrected test, so sentences are the units."""
 
 
 def record_run(
@@ -46,7 +48,7 @@ def record_run(
     )
     if evidence.units < _FEWEST_UNITS:
         record.notes.append(
-            f"With only {evidence.units} {statistics.unit_name(alignment)}s, no drop can be significant; set a floor."
+            f"With only {counted(evidence.units, 'sentence')}, no drop can be significant; set a floor."
         )
     with history.writing():
         scored = [
@@ -80,7 +82,7 @@ def _ratios(score: Score) -> Ratios:
 
 def _rows(alignment: Alignment, measure: str) -> dict[str, Floats]:
     """The measure's tallies by unit: overall, and for each category."""
-    starts = unit_starts(alignment.texts, alignment.header.gold.divided)
+    starts = unit_starts(alignment.texts, len(alignment.texts.heads) >= _FEWEST_DOCUMENTS)
     parts = by_tag(alignment) if measure == "mapped" else by_category(alignment)
     return {
         name: statistics.unit_tallies(part, [measure], starts)[measure] for name, part in ((OVERALL, alignment), *parts)

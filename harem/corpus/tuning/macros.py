@@ -13,8 +13,8 @@ from harem.arrays import Bools, Ints, ints, per_value
 from harem.corpus.tuning.data import Chunked, Coded
 from harem.corpus.tuning.wordnet import ABSENT, WordNet
 from harem.errors import InputError
-from harem.files import PathLike, read_toml, toml_string
-from harem.names import spelled
+from harem.files import PathLike, read_text, read_toml, toml_string
+from harem.names import composed, spelled
 
 VERSION = 1
 
@@ -55,7 +55,7 @@ class Work(Struct, forbid_unknown_fields=True):
 
 
 def read_work(path: PathLike) -> Work:
-    values: dict[str, Any] = {key.lower(): value for key, value in read_toml(path).items()}
+    values: dict[str, Any] = {key.lower(): value for key, value in read_toml(path, composed(read_text(path))).items()}
     if isinstance(values.get("version"), int) and values["version"] > VERSION:
         raise InputError(f"this macro file has version {values['version']}, and needs a newer harem", path)
     for macro in values["macro"] if isinstance(values.get("macro"), list) else ():
