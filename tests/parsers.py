@@ -64,7 +64,8 @@ def seeds(name):
         "json": [
             '{"id": "ex-1", "response": "```json\\n[{\\"text\\": \\"Rita\\", \\"label\\": \\"P\\"}]```"}',
             '{"id": "ex-1", "response": "A <P>Rita</P> Lobo"}\n{"tokens": ["A", "Rita"], "tags": ["O", "B-P"]}',
-            '[{"text": "A Rita Lobo", "alts": [[2, 6, 2]], "omitted": [[0, 1]], "spans": [{"start": 2, "end": 11, "labels": [["A", "B"]], "gaps": [[4, 6]], "alt": 0, "reading": 1}]}]',
+            '[{"text": "A Rita Lobo", "alts": [[2, 6, 2]], "omitted": [[0, 1]], '
+            '"spans": [{"start": 2, "end": 11, "labels": [["A", "B"]], "gaps": [[4, 6]], "alt": 0, "reading": 1}]}]',
         ],
         "scenario": ["PESSOA(*):LOCAL(FISICO{*};HUMANO{RUA,PAIS}):TEMPO", "*()"],
     }

@@ -36,7 +36,10 @@ SAMPLES = {
     "conllu plus": "# global.columns = ID FORM NE\n" + rows("{n}\t{word}\t{tag}"),
     "csv": "token,tag\n" + rows('"{word}",{tag}'),
     "semicolons": rows("{word};{tag}"),
-    "muc": '<DOC><DOCNO> d </DOCNO><TEXT><p><ENAMEX TYPE="PER">João</ENAMEX> vive em <enamex type=LOC>São Paulo</enamex> .</TEXT></DOC>',
+    "muc": (
+        '<DOC><DOCNO> d </DOCNO><TEXT><p><ENAMEX TYPE="PER">João</ENAMEX> vive em '
+        "<enamex type=LOC>São Paulo</enamex> .</TEXT></DOC>"
+    ),
     "ie-er": '<b_enamex type="PER">João<e_enamex> vive em <b_enamex type="LOC">São Paulo<e_enamex> .',
     "inline": '<?xml version="1.0"?>\n<news><s><PER>João</PER> vive em <LOC>São Paulo</LOC> .</s></news>',
     "prodigy": json.dumps({"text": TEXT, "spans": spans("start", "end", "label"), "tokens": [{"text": "João"}]}),
@@ -249,7 +252,10 @@ def test_convert_flattens_as_evaluate_does_and_says_what_is_lost(run_harem, tmp_
 
 
 def test_oddities_of_markup_are_anomalies(file):
-    text = '<r><DOC DOCID="d">\n<EM ID="1" CATEG="LOCAL|OBRA" TIPO="HUMANO">a1</EM>\n<ALT><EM ID="1">do Sul</EM>|de o <EM>Sul</EM></ALT></DOC></r>'
+    text = (
+        '<r><DOC DOCID="d">\n<EM ID="1" CATEG="LOCAL|OBRA" TIPO="HUMANO">a1</EM>\n'
+        '<ALT><EM ID="1">do Sul</EM>|de o <EM>Sul</EM></ALT></DOC></r>'
+    )
     result = harem.evaluate(file("g", text), file("r", '<r><DOC DOCID="d">a1 do Sul</DOC></r>'))
     assert [(each.kind, each.line) for each in result.anomalies] == [
         ("uneven-labels", 2),

@@ -33,7 +33,8 @@ TAGGED = "<P>Rui Vaz</P> vive em <L>Faro</L> e gosta de <L>Faro</L>.".replace("P
         (TAGGED.replace("Faro</L> e", "Faro e"), (2, 2), "salvaged-answer"),
         (TEXT, (0, 0), None),
         (
-            'Eis: [{"text": "Rui Vaz", "label": "P"}, {"text": "Faro", "label": "L"}, {"text": "Faro", "label": "L"}] Pronto.',
+            'Eis: [{"text": "Rui Vaz", "label": "P"}, {"text": "Faro", "label": "L"}, '
+            '{"text": "Faro", "label": "L"}] Pronto.',
             (3, 3),
             None,
         ),
@@ -53,7 +54,8 @@ TAGGED = "<P>Rui Vaz</P> vive em <L>Faro</L> e gosta de <L>Faro</L>.".replace("P
 def test_answers(gold, file, response, expected, kind, folder):
     answers = {"a": response, "b; x": '["Ana"]'}
     if folder:
-        run = [file(f"run/{id}.txt", own or "") for id, own in answers.items()][0].parent
+        for id, own in answers.items():
+            run = file(f"run/{id}.txt", own or "").parent
     else:
         run = file("run", "".join(json.dumps({"id": id, "response": own}) + "\n" for id, own in answers.items()))
     result = harem.evaluate(gold, run)
@@ -84,7 +86,9 @@ def test_text_has_no_markup_or_metadata(run_harem, tmp_path):
 OUTPUTS = {
     "tagged text": r"print(re.sub('Faro', '<L>Faro</L>', text))",
     "columns": r"[print(word, 'B-L' if word == 'Faro' else 'O') for word in re.findall(r'\w+|\S', text)]",
-    "offsets": r"print(json.dumps([{'start': m.start(), 'end': m.end(), 'label': 'L'} for m in re.finditer('Faro', text)]))",
+    "offsets": (
+        "print(json.dumps([{'start': m.start(), 'end': m.end(), 'label': 'L'} for m in re.finditer('Faro', text)]))"
+    ),
     "record": r"print(json.dumps({'text': text, 'spans': [[*m.span(), 'L'] for m in re.finditer('Faro', text)]}))",
     "brat": r"[print(f'T{m.start()}\tL {m.start()} {m.end()}\tFaro') for m in re.finditer('Faro', text)]",
 }

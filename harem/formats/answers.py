@@ -199,11 +199,9 @@ def _mentions(value: Any, labels: Any, text: str, settings: Settings) -> list[Me
             [Mention(str(value).encode(errors="replace").decode(), labels)] if labels or isinstance(value, str) else []
         )
     if isinstance(value, list):
-        if not labels and all(
-            isinstance(each, list) and len(each) == 2 and all(isinstance(part, str) for part in each) for each in value
-        ):
-            if mentions := _pairs(value, text):
-                return mentions
+        paired = all(isinstance(each, list) and list(map(type, each)) == [str, str] for each in value)
+        if paired and not labels and (mentions := _pairs(value, text)):
+            return mentions
         return [mention for each in value for mention in _mentions(each, labels, text, settings)]
     if not isinstance(value, dict):
         return []

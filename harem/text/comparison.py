@@ -98,7 +98,7 @@ class Comparison:
             self._set_blocks((self.g, self.r, self.size), tuple(np.array(found).T))
 
     def place(self, first: Ints, stop: Ints, diffed: Bools, tokens: Spans | None = None) -> Spans:
-        """The gold's ranks for spans between the run's. `tokens` are the ranks of each side's own, if both have them."""
+        """The gold's ranks for spans between the run's. `tokens` rank each side's own, if both have them."""
         g, r = self._stretches()
         ends = self.r + self.size
         opening = np.searchsorted(ends, first, "right")
