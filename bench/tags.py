@@ -35,7 +35,7 @@ def measure(folder):
         what, large = f"{size:,} tokens, {kind}" + ", one sentence" * whole, size > 50_000
         words, gold, run = corpora.pair(kind, size, whole)
         assert abs(harem.score_tags(gold, run).measures["category"].f - f1_score(gold, run)) < 1e-9
-        times = seconds(partial(harem.score_tags, gold, run), partial(f1_score, gold, run), turns=3)
+        times = seconds(partial(harem.score_tags, gold, run), partial(f1_score, gold, run))
         yield times_faster(f"score_tags, {what}", *times, "seqeval", 10 if large else None)
         paths = [corpora.written(folder / name, words, tags) for name, tags in (("gold", gold), ("run", run))]
         name, peer = _fastest_peer(*paths)

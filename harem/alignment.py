@@ -115,7 +115,9 @@ class Alignment(Struct):
             plain = (gold.alt[g] == NO_ALT) & (gold.kept[g] & run.kept[r] if len(gold.kept) else True)
             g, r = g[plain], r[plain]
         width = len(run.labels)
-        pairs, place = distinct(getattr(gold, column)[g] * width + getattr(run, column)[r], len(gold.labels) * width)
+        pairs, place = distinct(
+            getattr(gold, column)[g] * np.int64(width) + getattr(run, column)[r], len(gold.labels) * width
+        )
         chosen, sizes = inverse(place, len(pairs)), np.bincount(place)
         sides, kept = [], []
         for entities, own in (gold, g), (run, r):

@@ -25,6 +25,15 @@ def numbered(values: Iterable[K], size: int = -1) -> tuple[Ints, list[K]]:
     return np.fromiter(map(numbers.__getitem__, values), np.int64, size), list(numbers)
 
 
+def numbered_small(values: Callable[[], Iterable[K]]) -> tuple[Ints, list[K]]:
+    """`numbered`, in a byte each if that will do, which is faster. Otherwise the values are gone through again."""
+    numbers: dict[K, int] = defaultdict(count().__next__)
+    try:
+        return np.frombuffer(bytearray(map(numbers.__getitem__, values())), np.uint8), list(numbers)
+    except ValueError:
+        return numbered(values())
+
+
 def distinct(values: Ints, bound: int) -> tuple[Ints, Ints]:
     """The distinct values, all below `bound`, and the place of each value among them."""
     if bound > 4 * len(values) + 1024:

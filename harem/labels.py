@@ -33,7 +33,7 @@ def relabelled(entities: Entities, source: str, target: str, change: Callable[[L
 def per_pair(function: Callable[[Labels, Labels], Any], gold: Entities, run: Entities, g: Ints, r: Ints) -> Any:
     """`function` of the scored labels of each pair of entities, called once for each pair of labels."""
     width = len(run.labels)
-    pairs, places = distinct(gold.scored[g] * width + run.scored[r], len(gold.labels) * width)
+    pairs, places = distinct(gold.scored[g] * np.int64(width) + run.scored[r], len(gold.labels) * width)
     values = [function(gold.labels[pair // width], run.labels[pair % width]) for pair in pairs.tolist()]
     return np.array(values or [function((), ())], float).T.take(places, -1)
 

@@ -151,11 +151,12 @@ class Decoder(NamedTuple):
             if self.repair == "discard" and self.is_run:
                 first, last = first[~faulty], last[~faulty]
         labels: list[Labels] = [((spellings[key],),) for key in keys]
-        return Chunks(at[first], at[last] + 1, label[first].astype(np.int64), labels, scheme, anomalies)
+        places = at.astype(np.int32)  # half the memory is a good part of the time
+        return Chunks(places[first], places[last] + 1, label[first].astype(np.int32), labels, scheme, anomalies)
 
     def _repairs(self, scheme: str, tags: Sequence[str], first: Ints, last: Ints, lines: Ints) -> list[Anomaly]:
         fate = "dropped" if self.repair == "discard" and self.is_run else "kept"
-        pairs, places = np.unique(first * len(tags) + last, return_inverse=True)
+        pairs, places = np.unique(first.astype(np.int64) * len(tags) + last, return_inverse=True)
         faults = [
             f"an entity that opens with {tags[pair // len(tags)]} and ends with {tags[pair % len(tags)]} is "
             f"ill-formed in {scheme}"

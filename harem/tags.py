@@ -9,7 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from harem.alignment import Alignment
-from harem.arrays import Ints, holders, ints, numbered, offsets
+from harem.arrays import Ints, holders, ints, numbered, numbered_small, offsets
 from harem.collection import Entities, Head, Texts
 from harem.contests import load_contest
 from harem.errors import InputError
@@ -100,8 +100,12 @@ def _aligned(
 
 
 def _checksum(gold: Chunks) -> str:
-    codes = ints(zlib.crc32(repr(labels).encode()) for labels in gold.labels)
-    return checksum((gold.first * 1_000_003 + gold.stop + codes[gold.label]).astype("<u4").tobytes())
+    codes = np.array([zlib.crc32(repr(labels).encode()) for labels in gold.labels], "<u4")
+    return checksum(
+        (gold.first.astype("<u4") * 1_000_003 + gold.stop.astype("<u4") + codes[gold.label])
+        .astype("<u4", copy=False)
+        .tobytes()
+    )
 
 
 def _flat(sentences: Any, side: str) -> tuple[Ints, list[Any], Ints]:
@@ -121,7 +125,7 @@ def _flat(sentences: Any, side: str) -> tuple[Ints, list[Any], Ints]:
         if rows and hasattr(rows[0], "tolist"):
             rows = [np.asarray(row).tolist() for row in rows]
         sizes = np.fromiter(map(len, rows), np.int64, len(rows))
-        return *numbered(chain.from_iterable(rows), int(sizes.sum())), sizes
+        return *numbered_small(lambda: chain.from_iterable(rows)), sizes
     except TypeError:
         raise InputError(
             f"the {side} must be sentences of tags or label IDs; if these are logits, pass their argmax(-1)"
