@@ -166,3 +166,8 @@ def test_agreement_is_symmetric_and_honours_both_sides(run_harem, file):
     # Seven tokens, six agreeing. A has PESSOA 3, O 2, LOCAL 1, OBRA 1; B has PESSOA 3, O 2, OBRA 2.
     assert one["kappa"] == other["kappa"] == pytest.approx((6 / 7 - 15 / 49) / (1 - 15 / 49))
     assert run_harem("agree", GOLD, GOLD, "--json").json["kappa"] == 1
+
+
+def test_two_annotations_with_no_documents_can_be_compared(file, run_harem):
+    a, b = file("a", "Ana B-PER\nem O\nFaro B-LOC\n"), file("b", "Ana B-PER\nem O\nFaro O\n")
+    assert "66.67" in run_harem("agree", a, b).out

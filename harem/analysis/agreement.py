@@ -92,7 +92,7 @@ def agreement(a: Input, b: Input, settings: Settings) -> Agreement:
         contest=settings.contest or first.source.contest,
         alt="best",
         partial="none",
-        documents=settings.documents or "run",
+        documents=settings.documents or ("run" if first.source.divided else None),
     )
     alignment = _aligned(first, second, settings)
     found = Occurrences(alignment)

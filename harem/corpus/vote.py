@@ -41,5 +41,7 @@ def voted(runs: list[Collection]) -> tuple[Collection, list[Anomaly]]:
 
 def _commonest(votes: list[Labels]) -> Labels:
     """The commonest category, and within it the commonest full label."""
+    if votes.count(votes[0]) * 2 > len(votes):
+        return votes[0]
     categories = Counter(fold(labels[0][0]) if labels else "" for labels in votes)
     return max(votes, key=lambda labels: (categories[fold(labels[0][0]) if labels else ""], votes.count(labels)))
