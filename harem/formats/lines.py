@@ -4,7 +4,7 @@ import numpy as np
 
 from harem.arrays import Ints, chained, distinct, numbered
 
-_FEW, _LONGEST, _SLOT_BITS = 100_000, 256, 20
+_FEW, _LONGEST, _SLOT_BITS, _BLOCK = 100_000, 256, 20, 1 << 16
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 
 
@@ -15,7 +15,8 @@ def numbered_lines(text: str) -> tuple[Ints, list[str]]:
     data = text.encode() + b"\n" + bytes(8)
     ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
     starts = np.append(0, ends[:-1] + 1)
-    hashes = _hashes(data, starts, ends - starts)
+    blocks = (slice(at, at + _BLOCK) for at in range(0, len(ends), _BLOCK))  # that fit the processor's cache
+    hashes = np.concatenate([_hashes(data, starts[block], ends[block] - starts[block]) for block in blocks])
 
     # Each line finds the first with its hash through a table; the few that clash there are sorted out apart.
     slots = (hashes >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
@@ -36,8 +37,10 @@ def _hashes(data: bytes, starts: Ints, sizes: Ints) -> Ints:
     hashes = eights[starts] & _MASKS[np.minimum(sizes, 8)]
     rows = np.flatnonzero(sizes > 8)
     for at in range(8, _LONGEST, 8):
+        if not len(rows):
+            break
         left = sizes[rows] - at
         hashes[rows] = chained(hashes[rows], eights[starts[rows] + at] & _MASKS[np.minimum(left, 8)])
         rows = rows[left > 8]
-    hashes[rows] = chained(hashes[rows], rows)  # very long lines are simply taken to differ
+    hashes[rows] = chained(hashes[rows], starts[rows])  # very long lines are simply taken to differ
     return hashes * np.uint64(0x9E3779B97F4A7C15)  # so that the leading bits depend on all the others
