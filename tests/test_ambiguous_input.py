@@ -227,3 +227,16 @@ def test_columns_as_a_spreadsheet_saves_them(file, saved):
 def test_a_rule_finds_its_word_however_the_accent_is_stored(file, run_harem):
     corpus, rules = file("c", '"Évora"\t"N"\n"é"\t"V"\n'), file("r.csv", "word,tag,new\nE\u0301vora,N,PROPN\n")
     assert run_harem("correct", corpus, "--rules", rules).out == '"Évora"\t"PROPN"\n"é"\t"V"\n'
+
+
+@pytest.mark.parametrize("unknown", ["[UNK]", "<unk>", "RARE"])
+def test_unknown_tokens_leave_the_score_alone_where_sentences_are_cut_or_moved(file, unknown):
+    sentences = [
+        "Ana/B-PER mora/O em/O Faro/B-LOC desde/O maio/O",
+        "o/O Rui/B-PER saiu/O muito/O cedo/O ./O",
+        "nada/O mais/O",
+    ]
+    hidden = [sentences[1].replace("Rui", unknown).replace(" ./O", ""), sentences[0].replace("Faro", unknown)]
+    if unknown != "RARE":  # one that is known as a placeholder may even adjoin what is lost
+        hidden[1] = hidden[1].replace(" desde/O maio/O", "").replace("em/", f"{unknown}/")
+    assert counts(harem.evaluate(file("g", columns(*sentences)), file("r", columns(*hidden)))) == (3, 3, 3)

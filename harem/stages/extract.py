@@ -14,12 +14,17 @@ from harem.files import digest
 from harem.header import Header
 from harem.model import Anomaly
 from harem.settings import Settings
+from harem.text.unknown import restored
 from harem.wording import counted
 
 
 def extract(gold: Collection, run: Collection, settings: Settings) -> Extraction:
     gold, run = with_distinct_ids(gold), with_distinct_ids(run)
+    run, unknown = restored(gold, run)
     pieces, dropped = pair(gold, run)
+    if unknown:
+        message = f"the run has a placeholder such as [UNK] for {counted(unknown, 'word')}"
+        dropped.append(Anomaly("changed-text", message, run.source.name))
     found = marked(pieces.document, len(gold.texts.heads)).tolist()
     holders = dict(zip(pieces.document.tolist(), run.texts.document_at(pieces.start).tolist(), strict=True))
     heads = [replace(head, in_run=in_run) for head, in_run in zip(gold.texts.heads, found, strict=True)]

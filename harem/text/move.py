@@ -45,18 +45,18 @@ def move(gold: Texts, letters: Characters, known: Spans, run: Texts, spans: Span
 
     pairs = zip(letters.squeezed.split(END), run_letters.squeezed.split(END), strict=True)
     changed = [number for number, (a, b) in enumerate(pairs) if a != b and b]
-    by_position = [number for number in changed if tokenised and same_tokens(gold.of(number), run.of(number))]
+    same_shape = [number for number in changed if tokenised and same_tokens(gold.of(number), run.of(number))]
     comparison = Comparison(gold, letters, run, run_letters)
-    to_diff = sorted({*changed} - {*by_position})
+    to_diff = sorted({*changed} - {*same_shape})
     if to_diff:
         comparison.diff(to_diff, known, spans)
     tokens = (_token_ranks(gold, letters), _token_ranks(run, run_letters)) if tokenised and to_diff else None
     start, end = letters.offsets_of(*comparison.place(first, stop, marked(ints(to_diff), len(gold.heads)), tokens))
     changes = comparison.changes(to_diff)
-    if by_position:
-        rows = np.flatnonzero(marked(ints(by_position), len(gold.heads))[run.document_at(spans[0])])
-        start[rows], end[rows] = _by_position(gold, run, spans[0][rows], spans[1][rows])
-        changes += [_misspelt(number, gold.of(number), run.of(number)) for number in by_position]
+    if same_shape:
+        rows = np.flatnonzero(marked(ints(same_shape), len(gold.heads))[run.document_at(spans[0])])
+        start[rows], end[rows] = by_position(gold, run, spans[0][rows], spans[1][rows])
+        changes += [_misspelt(number, gold.of(number), run.of(number)) for number in same_shape]
     return Moved(start, end, sorted(changes), comparison.unrelated)
 
 
@@ -73,7 +73,7 @@ def move_within(gold: str, known: list[Span], run: str, spans: list[Span]) -> li
     return list(zip(moved.start.tolist(), moved.end.tolist(), strict=True))
 
 
-def _by_position(gold: Texts, run: Texts, start: Ints, end: Ints) -> Spans:
+def by_position(gold: Texts, run: Texts, start: Ints, end: Ints) -> Spans:
     gold_starts, run_starts = (np.append(token_starts(texts, True), len(texts.text)) for texts in (gold, run))
     shift = (np.searchsorted(gold_starts, gold.bounds) - np.searchsorted(run_starts, run.bounds))[
         run.document_at(start)
