@@ -72,16 +72,14 @@ def _on_mapping(alignment: Alignment, mapping: Mapping) -> list[str]:
     )
     gold |= set(map(fold, alignment.header.contest.labels))
     targets = [new.partition("/")[0] for new in mapping.rename.values() if new]
-    faults = {
-        "renames to": [name for name in targets if fold(name) in run - gold and not mapping.compares],
-        "names": [name for name in mapping.names() if fold(name.partition("/")[0]) not in gold | run],
-    }
-    lacking = {"renames to": "the gold never uses", "names": "neither gold nor run uses"}
-    return [
-        f"The mapping {verb} {', '.join(dict.fromkeys(names))}, which {lacking[verb]}."
-        for verb, names in faults.items()
-        if names
-    ]
+    strays = [name for name in targets if fold(name) in run - gold and not mapping.compares]
+    unused = [name for name in mapping.names() if fold(name.partition("/")[0]) not in gold | run]
+    advice = []
+    if strays:
+        advice.append(f"The mapping renames to {', '.join(dict.fromkeys(strays))}, which the gold never uses.")
+    if unused:
+        advice.append(f"The mapping names {', '.join(dict.fromkeys(unused))}, which neither gold nor run uses.")
+    return advice
 
 
 def _categories(labels: set[Label]) -> set[str]:

@@ -78,6 +78,7 @@ def tag(
     gold: str, line: str, output: str, all_at_once: bool, timeout: float, jobs: int, fresh: bool, **options: Any
 ) -> None:
     """Feed the text of GOLD to your tagger, and save what comes back, in whatever format, as a run."""
+    from harem.formats.answers import EMPTY
     from harem.shell import Command
     from harem.stages.extract import with_distinct_ids
     from harem.tagging.command import tag_at_once, tag_each
@@ -98,7 +99,7 @@ def tag(
         with progress("Tagging") as advance:
             documents = tag_each(collection, command, settings, jobs, partial, advance)
     lost = [message for each in documents for kind, message in each.faults if kind == "lost-answer"]
-    if len(lost) == len(documents) and not lost[0].startswith("the answer is empty"):
+    if len(lost) == len(documents) and not lost[0].startswith(EMPTY):
         if partial:
             partial.unlink(missing_ok=True)
         raise InputError(f"none of the tagger's output is in a known format: {lost[0].partition(';')[0]}")

@@ -117,11 +117,10 @@ def _with_fields(line: str, corpus: Tagged, values: Mapping[int, str]) -> str:
     for place, value in sorted(values.items(), reverse=True):
         if separator in " \t" and (separator in value or "\t" in value) and place != grid.token_column:
             raise InputError(f"the tag {value!r} holds the corpus's column separator")
-        if separator in ",;" and re.search(f'["{separator}]', value):
-            value = '"' + value.replace('"', '""') + '"'
         start, end = spans[place]
         old = line[start:end]
-        if separator == "\t" and len(old) > 2 and old[0] == old[-1] == '"':
+        was_quoted = separator == "\t" and len(old) > 2 and old[0] == old[-1] == '"'
+        if was_quoted or (separator in ",;" and re.search(f'["{separator}]', value)):
             value = '"' + value.replace('"', '""') + '"'
         line = line[:start] + (old.replace(old.strip(" "), value, 1) if old.strip(" ") else value) + line[end:]
     return line

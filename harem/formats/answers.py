@@ -22,6 +22,7 @@ from harem.model import Anomaly, Document
 from harem.settings import Settings
 from harem.wording import excerpt
 
+EMPTY = "the answer is empty"
 _FENCE = re.compile(r"```[\w-]*[ \t]*\n?(.*?)(?:```|\Z)", re.S)
 _THINKING = re.compile(r"\A\s*<(think|thinking|reasoning)>.*?</\1>", re.S | re.I)
 _JSON = re.compile(r"""\[\s*[{\["'\]]|\{\s*(?:["'}]|\w+\s*:)""")
@@ -108,7 +109,7 @@ def understood(response: Any, text: str, settings: Settings) -> Document:
             return replace(document, faults=[("salvaged-answer", fault)] if fault else [])
     if any(_repeats(body, text) for body in (*blocks, response)):
         return Document("", text)  # the text, with nothing tagged
-    cause = f"nothing could be read from “{excerpt(response)}”" if response.strip() else "the answer is empty"
+    cause = f"nothing could be read from “{excerpt(response)}”" if response.strip() else EMPTY
     return Document("", text, faults=[("lost-answer", f"{cause}; all its entities count as missing")])
 
 
@@ -223,9 +224,8 @@ def _mentions(value: Any, labels: Any, text: str, settings: Settings) -> list[Me
         return _mentions(str(string), labels_of(label) or labels, text, settings)
     if isinstance(pick(record, _LABEL_KEYS), str):
         strings = (each for key, each in record.items() if key not in _LABEL_KEYS and isinstance(each, str))
-        string = min(
-            (each for each in strings if each and each in text), key=len, default=None
-        )  # under a key of its own
+        # The string is under a key that we do not know, or the item was cut off before it.
+        string = min((each for each in strings if each and each in text), key=len, default=None)
         return _mentions(string, labels_of(pick(record, _LABEL_KEYS, str)), text, settings)
     groups = (_mentions(strings, labels_of(label), text, settings) for label, strings in value.items())
     return [each._replace(opens_list=not n) for group in groups for n, each in enumerate(group)]

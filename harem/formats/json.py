@@ -68,9 +68,8 @@ def records(text: str) -> Iterator[tuple[int, Any]]:
 
 def read(text: str, request: Request) -> Collection:
     found = [(line, _as_record(value, line)) for line, value in records(text)]
-    if (
-        len(found) == 1 and pick(found[0][1], keys_for(request.settings.json_keys)["text"], str) is None
-    ):  # one object that wraps the list
+    # One object with no text of its own wraps the list.
+    if len(found) == 1 and pick(found[0][1], keys_for(request.settings.json_keys)["text"], str) is None:
         inner = pick(found[0][1], ("documents", "data", "examples", "sentences"), list)
         found = [(found[0][0], _as_record(value, found[0][0])) for value in inner or ()] or found
     if not found:

@@ -1,7 +1,6 @@
 """A page as a PDF."""
 
 import io
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from html import escape
@@ -16,6 +15,7 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
+from harem.names import composed
 from harem.report import drawing
 from harem.report.page import Alert, Block, Listing, Log, Matrix, Page, Tiles
 from harem.tables import Cell, Figure, Table, amount, shown
@@ -44,7 +44,7 @@ def _letters() -> frozenset[int]:
 
 def _printable(text: str) -> str:
     """A character that the font lacks is spelled as its code point, rather than lost."""
-    text = unicodedata.normalize("NFC", plain(text)).replace("⟦", "[").replace("⟧", "]")
+    text = composed(plain(text)).replace("⟦", "[").replace("⟧", "]")
     return (
         text
         if text.isascii()

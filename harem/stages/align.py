@@ -1,6 +1,5 @@
 """Move the run's entities onto the gold's text, and link them to the gold's."""
 
-import unicodedata
 from collections.abc import Callable
 
 import numpy as np
@@ -12,6 +11,7 @@ from harem.arrays import Bools, Ints, holders, ints, marked, numbered
 from harem.collection import Detail, Entities, Texts
 from harem.errors import InputError
 from harem.model import NO_ALT, RELATION_TARGETS, RELATION_TYPES, UNPLACED, Anomaly, Span, relation_lists
+from harem.names import composed
 from harem.spans import overlapping
 from harem.stages.extract import nothing_in_common
 from harem.text.characters import Characters
@@ -171,7 +171,7 @@ class _Words:
         for word in range(first, stop):
             start = self.starts[word]
             limit = self.starts[word + 1] if word + 1 < len(self.starts) else None
-            letters = unicodedata.normalize("NFC", self.texts.text[start:limit][:40].lower())
+            letters = composed(self.texts.text[start:limit][:40].lower())
             if "".join(filter(str.isalnum, letters)) not in self.stop_words:
                 return True
         return False
