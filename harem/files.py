@@ -16,6 +16,7 @@ from harem.errors import InputError
 
 PathLike = str | os.PathLike[str]
 PIPE = "-"
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 
 def read_bytes(path: PathLike, limit: int = 0) -> bytes:
@@ -61,27 +62,24 @@ def _unzipped(data: bytes, path: PathLike) -> bytes:
 
 
 def _decoded(data: bytes) -> Any:
-    import logging
+    """By the first encoding that fits every byte. Given samples to judge, the library takes some UTF-8 for Latin-1."""
+    from charset_normalizer import from_bytes
 
-    from bs4.dammit import UnicodeDammit
-
-    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it would print over our own message on a binary file
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    return from_bytes(data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
 
 
 def decode(data: bytes) -> str:
-    return _decoded(data).unicode_markup if data else ""
+    return str(_decoded(data))
 
 
 def encoded_like(text: str, model: bytes) -> bytes:
     """In the encoding of other bytes, and after their byte-order mark if they have one."""
     found = _decoded(model)
+    order = "" if found.encoding not in ("utf_16", "utf_32") else "_le" if model[0] == 0xFF else "_be"
     try:
-        return model[: len(model) - len(found.markup)] + text.encode(found.original_encoding)
+        return ("\ufeff" * found.bom + text).encode(found.encoding + order)
     except UnicodeEncodeError as error:
-        raise InputError(
-            f"the file's encoding, {found.original_encoding}, has no {error.object[error.start]!r}"
-        ) from None
+        raise InputError(f"the file's encoding, {found.encoding}, has no {error.object[error.start]!r}") from None
 
 
 def unix_lines(text: str) -> str:
