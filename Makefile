@@ -83,11 +83,13 @@ PIP := .venv/bin/python -m pip install --quiet --disable-pip-version-check
 
 install: .venv/installed
 
+# pip leaves an editable package uncompiled, and where Python may not cache bytecode every start would pay for it.
 .venv/installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "harem needs Python 3.11 or later; try make PYTHON=python3.11")'
 	@echo "Installing harem in .venv" >&2
 	@test -x .venv/bin/pip || $(PYTHON) -m venv .venv
-	@$(PIP) --editable ".[tune]" >&2 && touch $@
+	@$(PIP) --editable ".[tune]" >&2
+	@.venv/bin/python -m compileall -q harem && touch $@
 
 .venv/installed-%: .venv/installed
 	@$(PIP) --editable ".[tune,$*]" >&2 && touch $@

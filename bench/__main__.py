@@ -1,5 +1,6 @@
 """`python -m bench [NAME...]` prints each figure beside its baseline and target, as Markdown."""
 
+import compileall
 import os
 import platform
 import sys
@@ -7,7 +8,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from bench.timing import DATA
+from bench.timing import DATA, ROOT
 from harem.tables import Table, as_markdown
 
 USUAL = ("contest", "tags", "reports", "mapping", "history", "audit", "tuning", "scaling")
@@ -21,6 +22,7 @@ if not DATA.is_dir():
     )
 if unknown := set(names) - {*USUAL, *SLOW}:
     sys.exit(f"Unknown: {', '.join(unknown)}. The benchmarks are: {', '.join((*USUAL, *SLOW))}")
+compileall.compile_dir(ROOT / "harem", quiet=1)  # as pip has done for the rivals
 print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
 for name in names:
     module = import_module(f"bench.{name}")
