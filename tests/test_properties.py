@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import harem
-from harem.formats.lines import numbered_lines
+from harem.formats.strings import Strings
 from harem.pairing import pair_off
 
 NAMES = [
@@ -224,5 +224,5 @@ def test_large_texts_are_cut_into_the_same_lines():
     chance = random.Random(1)
     pool = ["", *("".join(chance.choices("aé\t ", k=chance.choice([1, 7, 8, 9, 16, 17, 300]))) for _ in range(9000))]
     lines = chance.choices(pool, k=30_000)
-    numbers, distinct = numbered_lines("\n".join(lines))
+    numbers, distinct = Strings.of(lines).numbered()
     assert [distinct[number] for number in numbers] == lines

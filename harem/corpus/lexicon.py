@@ -11,7 +11,7 @@ from harem.arrays import Bools
 from harem.corpus.tagged import Tagged
 from harem.errors import InputError
 from harem.files import PathLike, files_in, read_text
-from harem.formats.grid import separator_of, splitter
+from harem.formats.fields import separator_of, splitter
 from harem.names import composed
 from harem.tables import Table, amount
 from harem.wording import excerpt

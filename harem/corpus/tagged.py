@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from harem.arrays import Ints, distinct, numbered, offsets, per_value, spread
+from harem.arrays import Ints, numbered, offsets, per_value, spread
 from harem.collection import Collection, Entities
 from harem.errors import InputError
 from harem.files import PIPE, PathLike, checksum, decode, read_bytes, unix_lines
@@ -48,7 +48,7 @@ class Tagged:
             self.tag, self.tags = self.column(self.place)
         except InputError as error:
             raise InputError(error.cause, path, error.line) from None
-        self.word, self.words = _in_use(*self.grid.column(self.grid.token_column, required=False))
+        self.word, self.words = self.grid.column(self.grid.token_column, required=False)
         self.line = self.grid.row_lines + 1
         self.layout = self.grid.sentences()
 
@@ -65,7 +65,7 @@ class Tagged:
 
     def column(self, place: int) -> tuple[Ints, list[str]]:
         try:
-            return _in_use(*self.grid.column(place))
+            return self.grid.column(place)
         except InputError as error:
             raise InputError(error.cause, self.path, error.line) from None
 
@@ -105,12 +105,8 @@ class Tagged:
 
     def as_collection(self) -> Collection:
         """Each token as an entity, so that tokenisations can be aligned like runs: by their text, never by position."""
-        texts, starts = self.layout.laid_out()
+        texts, offset_of = self.layout.laid_out()
+        starts = offset_of(np.arange(len(self) + 1))
         entities = Entities.plain(starts[:-1], starts[1:] - 1, self.tag, [((tag,),) for tag in self.tags], self.line)
         source = replace(self.layout.source(self.name), tokenised=False, checksum=checksum(self.data))
         return Collection(source, texts, entities, self.grid.anomalies)
-
-
-def _in_use(numbers: Ints, values: list[str]) -> tuple[Ints, list[str]]:
-    used, places = distinct(numbers, len(values))
-    return places, [values[number] for number in used.tolist()]

@@ -2,9 +2,10 @@
 
 import re
 
+import numpy as np
 from msgspec.structs import replace
 
-from harem.arrays import Ints, numbered, sums
+from harem.arrays import Ints
 from harem.collection import Collection
 from harem.errors import InputError
 from harem.formats.grid import Grid
@@ -45,7 +46,7 @@ def _by_heading(grid: Grid, role: str) -> str:
 def _ends_with_rivals(grid: Grid) -> bool:
     if grid.width < 3 + grid.indexed or grid.token_column >= grid.width - 2:
         return False
-    before, last = ({row[place] for row in grid.rows} for place in (-2, -1))
+    before, last = (set(grid.column(grid.width - back, required=False)[1]) for back in (2, 1))
     return any(tag[1:2] == "-" and TAG.fullmatch(tag) for tag in before & last)
 
 
@@ -74,8 +75,8 @@ def tags_of(grid: Grid, column: str | None, strict: bool = True) -> tuple[Ints, 
 
 
 def _holds_tags(grid: Grid, place: int) -> bool:
-    numbers, values = numbered([row[place] for row in grid.rows])
-    counts = dict(zip(values, sums(numbers, grid.counts, len(values)).tolist(), strict=True))
+    numbers, values = grid.column(place, required=False)
+    counts = dict(zip(values, np.bincount(numbers).tolist(), strict=True))
     outside, _ = counts.pop("O", 0) + counts.pop("o", 0), counts.pop("_", 0) + counts.pop("", 0)
     prefixed = sum(count for value, count in counts.items() if TAG.fullmatch(value))
     if prefixed:
@@ -84,9 +85,7 @@ def _holds_tags(grid: Grid, place: int) -> bool:
 
 
 def _keyed(grid: Grid, key: str | None) -> tuple[Ints, list[str]] | None:
-    numbers, values = numbered([row[-1] for row in grid.rows])
+    numbers, values = grid.column(grid.width - 1, required=False)
     found = [{name.lower(): tag for name, tag in _KEYED.findall(value)} for value in values]
     key = key.lower() if key else next((name for each in found for name, tag in each.items() if tag != "O"), "")
-    return (
-        (numbers[grid.tokens], [each.get(key, "O") for each in found]) if any(key in each for each in found) else None
-    )
+    return (numbers, [each.get(key, "O") for each in found]) if any(key in each for each in found) else None

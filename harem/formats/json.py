@@ -15,7 +15,8 @@ from harem.formats.builder import repeated_ids
 from harem.formats.keys import KEYS, Keys, Record, keys_for, keys_of_side, lowered, pick
 from harem.formats.offsets import settle
 from harem.formats.request import Request
-from harem.formats.tokens import Sentences
+from harem.formats.strings import Strings
+from harem.formats.tokens import Sentences, as_token
 from harem.header import Source
 from harem.model import NO_ALT, Alt, Anomaly, Document, Entity, Labels
 
@@ -140,7 +141,11 @@ def _from_tokens(found: list[tuple[int, Record]], keys: Keys, request: Request) 
     # Sentences in a row that have one ID are one document.
     opens = [n for n, head in enumerate(heads) if not n or not head.id or head.id != heads[n - 1].id]
     sentences = Sentences(
-        distinct, tokens, starts, starts[opens], [heads[n] for n in opens], lambda at: lines[holders(starts, at)]
+        Strings.of(list(map(as_token, distinct))).take(tokens),
+        starts,
+        starts[opens],
+        [heads[n] for n in opens],
+        lambda at: lines[holders(starts, at)],
     )
     return sentences.tagged(*numbered(tags), request)
 

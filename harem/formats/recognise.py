@@ -45,8 +45,13 @@ def _harem2(start: str) -> bool:
     return bool(re.search(r"<DOC\s[^<>]*\bDOCID\s*=|<colHAREM\b", start, re.I))
 
 
+def opening_lines(text: str, count: int) -> list[str]:
+    """Without a copy of all the rest, which `str.split` would make."""
+    return next(re.finditer(f"(?:.*\n){{0,{count - 1}}}.*", text))[0].split("\n")
+
+
 def _sample(start: str) -> list[str]:
-    lines = start.split("\n", 400)[:400]
+    lines = opening_lines(start, 400)
     return [line for line in lines if line.strip(' \t,;"') and not line.startswith("#")]
 
 

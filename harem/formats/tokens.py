@@ -6,39 +6,47 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from harem.arrays import Ints, holders, offsets
+from harem.arrays import Ints, holders
 from harem.collection import END, Collection, Entities, Head, Texts
 from harem.errors import InputError
 from harem.formats.request import Request
+from harem.formats.strings import Strings
 from harem.header import Source
 from harem.schemes import Decoder
 
 SPACE_IN_TOKEN = "\xa0"
 
 
-class Sentences(NamedTuple):
-    """Tokens, each as a place in `words`, and the tokens at which sentences and documents begin."""
+def as_token(word: str) -> str:
+    """A word as it can stand among others in a text."""
+    return (
+        word.replace(" ", SPACE_IN_TOKEN).replace("\n", SPACE_IN_TOKEN).replace(END, SPACE_IN_TOKEN) or SPACE_IN_TOKEN
+    )
 
-    words: list[str]
-    tokens: Ints
+
+class Sentences(NamedTuple):
+    """Tokens, and those at which sentences and documents begin."""
+
+    tokens: Strings
     sentences: Ints
     documents: Ints
     heads: list[Head]
     """Empty where the source has no documents; an ID is empty where it names none."""
     line_of: Callable[[Ints], Ints]
 
-    def laid_out(self) -> tuple[Texts, Ints]:
-        """The text, and each token's offset followed by the end."""
-        words = [word or SPACE_IN_TOKEN for word in self.words]
-        if any(character in "".join(words) for character in " \n" + END):
-            words = [word.translate({32: SPACE_IN_TOKEN, 10: SPACE_IN_TOKEN, 0: SPACE_IN_TOKEN}) for word in words]
-        starts = offsets((np.fromiter(map(len, words), np.int32, len(words)) + 1)[self.tokens])
-        pieces = np.array([word + " " for word in words], object)[self.tokens]
-        for ends, mark in (self.sentences[self.sentences > 0], "\n"), (self.documents, END):
-            pieces[ends - 1] = np.array([word + mark for word in words], object)[self.tokens[ends - 1]]
-        text = "".join(pieces.tolist())
+    def laid_out(self) -> tuple[Texts, Callable[[Ints], Ints]]:
+        """The text, and a function from tokens to their offsets. The token after the last is at the end."""
+        codes, bounds = self.tokens.joined()
+        codes[bounds[self.sentences[1:]] - 1] = ord("\n")
+        codes[np.append(bounds[self.documents[1:]], len(codes)) - 1] = ord(END)
+        trailing = np.flatnonzero(codes.view(np.int8) < -64)  # the bytes of a character after its first
+
+        def offset_of(tokens: Ints) -> Ints:
+            return (places := bounds[tokens]) - np.searchsorted(trailing, places)
+
+        text = str(codes.data, "utf-8", "surrogatepass")
         heads = [replace(head, id=head.id or str(n)) for n, head in enumerate(self.heads or [Head("", line=1)], 1)]
-        return Texts(text, np.append(starts[self.documents], len(text)), heads), starts
+        return Texts(text, np.append(offset_of(self.documents), len(text)), heads), offset_of
 
     def source(self, name: str, scheme: str = "") -> Source:
         named = any(head.id for head in self.heads)
@@ -54,9 +62,10 @@ class Sentences(NamedTuple):
             chunks = decoder.decode(numbers, tags, self.sentences, self.line_of)
         except InputError as error:
             raise InputError(error.cause, line=error.line) from None
-        texts, starts = self.laid_out()
+        texts, offset_of = self.laid_out()
         lines = self.line_of(chunks.first)
-        entities = Entities.plain(starts[chunks.first], starts[chunks.stop] - 1, chunks.label, chunks.labels, lines)
+        start, end = offset_of(chunks.first), offset_of(chunks.stop) - 1
+        entities = Entities.plain(start, end, chunks.label, chunks.labels, lines)
         owners = holders(self.line_of(self.documents), [anomaly.line for anomaly in chunks.anomalies]).tolist()
         anomalies = [
             replace(each, document=texts.heads[n].id) for each, n in zip(chunks.anomalies, owners, strict=True)
