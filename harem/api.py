@@ -1,7 +1,6 @@
 """What `import harem` offers."""
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from harem import formats
@@ -36,6 +35,8 @@ def evaluate(
     steps: list[Extraction | Alignment] | None = [] if out else None
     alignment, result = evaluated(gold, run, options, steps)
     if out and steps:  # only now, so that bad input leaves nothing behind
+        from pathlib import Path
+
         from harem import stagefile, workspace
         from harem.report import individual, write_report
 

@@ -6,11 +6,10 @@ from itertools import count
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-Ints = NDArray[Any]
-Floats = NDArray[Any]
-Bools = NDArray[Any]
+Ints = np.ndarray[Any, Any]
+Floats = np.ndarray[Any, Any]
+Bools = np.ndarray[Any, Any]
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
 

@@ -5,8 +5,6 @@ import os
 import re
 import sys
 import tomllib
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, BinaryIO
 
 import msgspec
@@ -105,13 +103,6 @@ def toml_string(text: str) -> str:
     return msgspec.json.encode(text).decode().replace("\x7f", "\\u007f")
 
 
-def files_in(folder: PathLike) -> Iterator[Path]:
-    """The visible files below a folder, in a fixed order."""
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
-
-
 def checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
@@ -127,6 +118,8 @@ def write(path: PathLike, data: bytes | str) -> None:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
         return
+    from pathlib import Path
+
     target = Path(path)
     try:
         if target.exists() and not target.is_file():  # a device or a named pipe must not be replaced
@@ -149,31 +142,15 @@ def write(path: PathLike, data: bytes | str) -> None:
         raise InputError(f"cannot be written: {error.strerror}", path) from None
 
 
-def write_folder(folder: PathLike, files: dict[str, str]) -> None:
-    """Only into a folder that holds nothing else: other files there would be read as part of the same corpus."""
-    if os.path.isdir(folder) and (other := next((each for each in files_in(folder) if each.name not in files), None)):
-        raise InputError(f"the folder already holds {other.name}; write to a new one", folder)
-    for name, content in files.items():
-        write(Path(folder, name), content)
-
-
 def refuse_overwriting(output: PathLike, *inputs: PathLike | None) -> None:
     """Either may be a folder."""
     if output == PIPE or not os.path.exists(output):
         return
+    from pathlib import Path
+
     for path in (path for path in inputs if path and os.path.exists(path)):
         ours, theirs = Path(output).resolve(), Path(path).resolve()
         if os.path.samefile(path, output) or ours.is_relative_to(theirs):
             raise InputError("is an input of this command; write to another file", output)
         if theirs.is_relative_to(ours):
             raise InputError(f"holds {theirs.name}, an input of this command; write to another folder", output)
-
-
-def metadata_beside(gold: PathLike) -> list[Path]:
-    """The files beside a gold that may hold its metadata."""
-    beside = sorted(Path(gold).absolute().parent.glob("*[Mm][Ee][Tt][Aa]*"))
-    return [
-        path
-        for path in beside
-        if path.suffix.lower() in (".xml", ".csv", ".tsv") and path.is_file() and path.name != Path(gold).name
-    ]

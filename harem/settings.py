@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Struct
@@ -184,6 +183,8 @@ def _checked(key: str, value: Any) -> tuple[str, Any]:
 
 def _read_scenario_file(path: PathLike) -> tuple[dict[str, Any], dict[str, int]]:
     """Its settings, and the line of each."""
+    from pathlib import Path
+
     values, lines, text = {}, {}, read_text(path)
     keys = [re.split(r"[\s=\].\"']", line.lstrip(" \t[\"'"))[0] for line in text.split("\n")]
     for key, written in read_toml(path, text).items():

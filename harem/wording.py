@@ -4,12 +4,14 @@ import re
 from typing import NamedTuple
 
 _SPACES = re.compile(r"\s+")
-_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_CONTROL = "[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
 
 def plain(text: str) -> str:
     """One line with no control character, so that a corpus cannot drive a terminal."""
-    return _CONTROL.sub(lambda found: " " if found[0] in "\t\n\r" else "\ufffd", text)
+    if text.isprintable():
+        return text
+    return re.sub(_CONTROL, lambda found: " " if found[0] in "\t\n\r" else "\ufffd", text)
 
 
 def plain_lines(text: str) -> str:

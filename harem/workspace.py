@@ -10,7 +10,8 @@ import msgspec
 
 from harem import __version__
 from harem.errors import InputError
-from harem.files import PathLike, digest, files_in, metadata_beside, write
+from harem.files import PathLike, digest, write
+from harem.folders import files_in, metadata_beside
 from harem.header import STAGES
 from harem.names import safe
 from harem.settings import Settings, dashed, gather, is_early

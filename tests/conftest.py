@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 
-from harem import cli
+from harem.cli import program
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -32,7 +32,7 @@ def run_harem(capsys):
 
     def run(*arguments, status=0):
         capsys.readouterr()
-        outcome = Outcome(cli.run([str(each) for each in arguments]), *capsys.readouterr())
+        outcome = Outcome(program.run([str(each) for each in arguments]), *capsys.readouterr())
         assert outcome.status == status, outcome
         return outcome
 

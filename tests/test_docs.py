@@ -9,7 +9,7 @@ import sys
 import pytest
 from helpers import BIN, ROOT
 
-from harem import cli
+from harem.cli import program
 from harem.settings import ABOUT, dashed
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -42,7 +42,7 @@ def test_commands_and_code_run(page, tmp_path, run_harem):
 
 
 def test_the_manual_names_every_command_and_setting():
-    assert [name for name in cli.SUMMARIES if not re.search(f"harem[ -]{name}", MANUAL)] == []
+    assert [name for name in program.SUMMARIES if not re.search(f"harem[ -]{name}", MANUAL)] == []
     assert [name for name in ABOUT if f"--{dashed(name)}" not in MANUAL] == []
 
 

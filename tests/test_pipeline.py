@@ -14,7 +14,7 @@ import pytest
 from helpers import BIN, CASES, GOLD, GOOD, REWRITTEN, ROOT, TRACKS, WEAK
 
 import harem
-from harem import cli
+from harem.cli import program
 from harem.download import Download, download
 from harem.header import STAGES
 from harem.settings import ABOUT
@@ -178,7 +178,7 @@ def test_every_scenario_file_works(path):
 
 
 def test_options_keys_and_keywords_are_the_same_settings(run_harem, file):
-    assert set(ABOUT) < {parameter.name for parameter in cli.command("evaluate").params}
+    assert set(ABOUT) < {parameter.name for parameter in program.command("evaluate").params}
     by_file = harem.evaluate(
         GOLD,
         WEAK,
@@ -193,7 +193,7 @@ def test_options_keys_and_keywords_are_the_same_settings(run_harem, file):
     )
 
 
-@pytest.mark.parametrize("name", cli.SUMMARIES)
+@pytest.mark.parametrize("name", program.SUMMARIES)
 def test_every_command_has_help(run_harem, name):
     assert run_harem(name, "--help").out.startswith(f"Usage: harem {name}")
 

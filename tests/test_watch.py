@@ -171,7 +171,7 @@ def test_a_kill_during_the_write_corrupts_nothing(run_harem, tmp_path):
     run_harem(*arguments)
     code = """
 import os, sys
-from harem import cli
+from harem.cli import program
 from harem.watch.history import History
 add = History.add
 def killed(self, record, evidence):
@@ -180,7 +180,7 @@ def killed(self, record, evidence):
     add(self, record, evidence)
     os.kill(os.getpid(), 9)
 History.add = killed
-cli.run(sys.argv[1:])
+program.run(sys.argv[1:])
 """
     assert subprocess.run([sys.executable, "-c", code, *arguments]).returncode == -9
     assert (tmp_path / "h-journal").exists()

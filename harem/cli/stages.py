@@ -8,9 +8,9 @@ import msgspec
 from msgspec.structs import replace
 
 from harem import envelope
-from harem.cli import SUMMARIES
 from harem.cli.hints import naming_other_golds
 from harem.cli.options import output_option, settings_options
+from harem.cli.program import SUMMARIES
 from harem.cli.progress import working
 from harem.errors import InputError
 from harem.files import PIPE, refuse_overwriting, write

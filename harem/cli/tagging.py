@@ -11,7 +11,8 @@ from harem.cli.options import READING, output_option, settings_options
 from harem.cli.printing import note, report_losses
 from harem.cli.progress import progress, working
 from harem.errors import InputError
-from harem.files import PIPE, refuse_overwriting, write, write_folder
+from harem.files import PIPE, refuse_overwriting, write
+from harem.folders import write_folder
 from harem.model import Anomaly
 from harem.names import file_names
 from harem.settings import ABOUT, gather, is_early

@@ -12,7 +12,8 @@ import msgspec
 from harem import workspace
 from harem.cli.options import settings_options
 from harem.errors import InputError
-from harem.files import files_in, write
+from harem.files import write
+from harem.folders import files_in
 from harem.settings import gather
 
 

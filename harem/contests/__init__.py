@@ -1,8 +1,8 @@
 """A contest is a data file of settings and labels."""
 
+import os
 import tomllib
 from functools import cache
-from pathlib import Path
 from typing import Literal
 
 import msgspec
@@ -13,7 +13,7 @@ from harem.files import checksum, read_toml
 from harem.inventory import Tree, tree_of, with_other
 from harem.names import fold, spelled
 
-_FOLDER = Path(__file__).parent
+_FOLDER = os.path.dirname(__file__)
 
 
 class Rules(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
@@ -73,7 +73,7 @@ def load_contest(name: str) -> Contest:
     try:
         values = _values(name)
         if name.lower().endswith(".toml"):
-            values["name"] = f"{Path(name).stem}@{checksum(repr(values).encode())[:8]}"
+            values["name"] = f"{os.path.splitext(os.path.basename(name))[0]}@{checksum(repr(values).encode())[:8]}"
         return msgspec.convert(values | {"relations": _folded(values.get("relations", {}))}, Contest)
     except msgspec.ValidationError as error:
         raise InputError(f"not a contest: {error}", name) from None
@@ -96,5 +96,7 @@ def _values(name: str) -> dict[str, object]:
 
 @cache
 def _ours(name: str) -> dict[str, object]:
-    name = spelled(name, sorted(path.stem for path in _FOLDER.glob("*.toml")), "contest")
-    return {**tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8")), "name": name}
+    names = [file.removesuffix(".toml") for file in os.listdir(_FOLDER) if file.endswith(".toml")]
+    name = spelled(name, sorted(names), "contest")
+    with open(os.path.join(_FOLDER, f"{name}.toml"), "rb") as file:
+        return {**tomllib.load(file), "name": name}

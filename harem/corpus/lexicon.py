@@ -10,7 +10,8 @@ from msgspec import Struct
 from harem.arrays import Bools
 from harem.corpus.tagged import Tagged
 from harem.errors import InputError
-from harem.files import PathLike, files_in, read_text
+from harem.files import PathLike, read_text
+from harem.folders import files_in
 from harem.formats.fields import separator_of, splitter
 from harem.names import composed
 from harem.tables import Table, amount

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -11,12 +10,12 @@ from msgspec.structs import replace
 
 from harem.collection import Collection
 from harem.errors import InputError
-from harem.files import PIPE, PathLike, checksum, decode, files_in, read_bytes, unix_lines
+from harem.files import PIPE, PathLike, checksum, decode, read_bytes, unix_lines
 from harem.formats.metadata import with_metadata
 from harem.formats.recognise import recognise
 from harem.formats.request import Request
 from harem.header import Source
-from harem.model import Anomaly, Document
+from harem.model import Document
 from harem.names import fold, spelled
 from harem.settings import Settings
 
@@ -31,7 +30,6 @@ _MODULES = {
     "answers": "answers",
 }
 ENTRY_POINTS = "harem.readers"
-NOT_DOCUMENTS = ("readme", "license", "licence")
 
 
 def read_pair(gold: Input, run: Input | None, settings: Settings) -> tuple[Collection, Collection]:
@@ -67,7 +65,7 @@ def read_training(settings: Settings) -> Collection:
 
 
 def _name(path: PathLike) -> str:
-    name = "stdin" if path == PIPE else Path(os.path.abspath(path)).name
+    name = "stdin" if path == PIPE else os.path.basename(os.path.abspath(path))
     return name.encode(errors="replace").decode()
 
 
@@ -75,7 +73,11 @@ def _read(given: Input, request: Request) -> Collection:
     if not isinstance(given, str | os.PathLike):
         return _from_documents([given] if isinstance(given, Document) else list(given), request.name)
     request = replace(request, name=_name(given), path=given)
-    return _read_folder(Path(given), request) if os.path.isdir(given) else read_data(read_bytes(given), request)
+    if os.path.isdir(given):
+        from harem.formats import folder
+
+        return folder.read(given, request)
+    return read_data(read_bytes(given), request)
 
 
 def _from_documents(documents: list[Document], name: str) -> Collection:
@@ -134,55 +136,3 @@ def _reader(name: str) -> Any:
         return import_module(f"harem.formats.{_MODULES[name]}").read
     plugin = _plugins()[spelled(name, [*_MODULES, *_plugins()], "format")].load()
     return lambda text, request: Collection.of(list(getattr(plugin, "read", plugin)(text)), Source(request.name))
-
-
-def _read_folder(folder: Path, request: Request) -> Collection:
-    files = list(files_in(folder))
-    if request.format == "brat" or (not request.format and any(file.suffix.lower() == ".ann" for file in files)):
-        from harem.formats.brat import read_folder
-
-        return read_folder(folder, files, request)
-    files = [file for file in files if file.stem.lower() not in NOT_DOCUMENTS]
-    if not files:
-        raise InputError("the folder holds no file to read", folder)
-    contents = {file.relative_to(folder).as_posix(): read_bytes(file) for file in files}
-    if request.role == "run" and request.gold:
-        from harem.formats.answers import are_answers, read_answers
-
-        if are_answers(contents, request):
-            return read_answers(contents, request)
-    if not request.format and not any(recognise(decode(data), request.settings) for data in contents.values()):
-        raise InputError("the folder holds no file in a known format", folder)
-    parts = [
-        read_data(data, replace(request, name=name, path=folder / name, fallback="inline"))
-        for name, data in contents.items()
-        if data.strip()
-    ]
-    return joined(parts, request.name, folder_checksum(contents))
-
-
-def stem(name: str) -> str:
-    """A file's name as a document's ID."""
-    return os.path.splitext(name.removesuffix(".gz"))[0]
-
-
-def folder_checksum(contents: dict[str, bytes]) -> str:
-    return checksum(repr([(name, checksum(data)) for name, data in contents.items()]).encode())
-
-
-def joined(parts: list[Collection], name: str, checksum: str) -> Collection:
-    """Several files as one collection. A file that has no documents of its own is one, named after it."""
-    documents, anomalies = [], list[Anomaly]()
-    for part in parts:
-        own, prefix = part.documents(), stem(part.source.name)
-        ids = {head.id: head.id for head in part.texts.heads}
-        if not part.source.named:
-            ids = {old: f"{prefix}:{old}" if len(own) > 1 else prefix for old in ids}
-        documents += [
-            replace(each, id=ids[head.id], file=part.source.name)
-            for each, head in zip(own, part.texts.heads, strict=True)
-        ]
-        anomalies += [replace(each, document=ids.get(each.document, "")) for each in part.anomalies]
-    first = max(parts, key=lambda part: bool(len(part.entities))).source
-    tokenised = all(part.source.tokenised for part in parts)
-    return Collection.of(documents, replace(first, name=name, checksum=checksum, tokenised=tokenised), anomalies)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from harem.collection import Collection
 from harem.errors import InputError
 from harem.files import decode, unix_lines
-from harem.formats import folder_checksum, stem
+from harem.formats.folder import folder_checksum, stem
 from harem.formats.inline import by_pattern, dialect_of
 from harem.formats.json import entities_of, labels_of, records
 from harem.formats.keys import keys_for, lowered, pick

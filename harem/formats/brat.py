@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from harem.collection import Collection
 from harem.errors import InputError
 from harem.files import decode, read_bytes, unix_lines
-from harem.formats import NOT_DOCUMENTS, folder_checksum, stem
 from harem.formats.builder import Builder
+from harem.formats.folder import NOT_DOCUMENTS, folder_checksum, stem
 from harem.formats.offsets import settle
 from harem.formats.request import Request
 from harem.header import Source

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from harem.collection import Collection
 from harem.errors import InputError
-from harem.files import PIPE, PathLike, metadata_beside, read_text
+from harem.files import PIPE, PathLike, read_text
 from harem.settings import Settings
 
 Metadata = dict[str, tuple[tuple[str, ...], str]]
@@ -24,6 +24,8 @@ def with_metadata(gold: Collection, path: PathLike | None, settings: Settings) -
         if not known:
             raise InputError(f"the metadata describes none of the documents of {gold.source.name}", settings.metadata)
     elif path and path != PIPE and gold.source.named and not any(head.genres or head.variety for head in heads):
+        from harem.folders import metadata_beside
+
         for candidate in metadata_beside(path):
             try:
                 found = read_metadata(candidate, ids)

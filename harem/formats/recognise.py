@@ -9,15 +9,16 @@ _SAMPLE = 100_000
 TAG = re.compile(r"[O_]|[BIESLUMbieslum]-.+")
 """A tag of a tag scheme."""
 _NOT_A_ROW = re.compile(r'"\s*[\]}][\]}\s,]*$|[^\s<>]</\w+>.*\s\S+\s')
+_BETWEEN = re.compile(r"[\s,;]")
 _SIDES = {
-    "gold": re.compile(r"(?:.*[_ -])?(?:gold|true|truth|reference)(?:[_ -].*)?", re.I),
-    "run": re.compile(r"(?:.*[_ -])?(?:preds?|predicted|predictions?|system|run)(?:[_ -].*)?", re.I),
+    "gold": {"gold", "true", "truth", "reference"},
+    "run": {"pred", "preds", "predicted", "prediction", "predictions", "system", "run"},
 }
 
 
 def names_side(name: str, role: str) -> bool:
     """Whether a heading or a JSON key says that it holds the gold's annotation, or the run's."""
-    return bool(_SIDES[role].fullmatch(name))
+    return not _SIDES[role].isdisjoint(re.split("[_ -]", name.lower()))
 
 
 def recognise(text: str, settings: Settings, role: str = "gold") -> str:
@@ -58,7 +59,7 @@ def _sample(start: str) -> list[str]:
 def _tagged_lines(start: str, share: float) -> bool:
     """Whether most lines end in a tag, and not in JSON that holds one, or in an `e-mail` after some markup."""
     lines = _sample(start)
-    ends = [re.split(r"[\s,;]", line.rstrip(" \t,;")) for line in lines if not _NOT_A_ROW.search(line)]
+    ends = [_BETWEEN.split(line.rstrip(" \t,;")) for line in lines if not _NOT_A_ROW.search(line)]
     return sum(len(end) > 1 and bool(TAG.fullmatch(end[-1].strip('"'))) for end in ends) > share * len(lines)
 
 

@@ -14,13 +14,16 @@ from harem.files import digest
 from harem.header import Header
 from harem.model import Anomaly
 from harem.settings import Settings
-from harem.text.unknown import restored
 from harem.wording import counted
 
 
 def extract(gold: Collection, run: Collection, settings: Settings) -> Extraction:
     gold, run = with_distinct_ids(gold), with_distinct_ids(run)
-    run, unknown = restored(gold, run)
+    unknown = 0
+    if gold.source.tokenised and run.source.tokenised and gold.texts.text != run.texts.text:
+        from harem.text.unknown import restored
+
+        run, unknown = restored(gold, run)
     pieces, dropped = pair(gold, run)
     if unknown:
         message = f"the run has a placeholder such as [UNK] for {counted(unknown, 'word')}"
@@ -97,6 +100,9 @@ def pair(gold: Collection, run: Collection) -> tuple[Pieces, list[Anomaly]]:
                 return Pieces.whole(run.texts, partners), []
             message = "the run has the gold's texts under other IDs, so documents are paired by their text"
             anomalies.append(Anomaly("different-ids", message, run.source.name))
+
+    if gold.texts.text == run.texts.text:
+        return Pieces.whole(run.texts, np.arange(len(gold.texts.heads))), anomalies
 
     from harem.text.locate import locate
 

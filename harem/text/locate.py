@@ -15,8 +15,6 @@ from harem.units import line_starts
 def locate(gold: Collection, run: Collection) -> Pieces:
     """The stretches of the run's text that hold the gold's documents, or its lines if it has no documents."""
     documents = np.arange(len(gold.texts.heads))
-    if gold.texts.text == run.texts.text:
-        return Pieces.whole(run.texts, documents)
     gold_text, run_text = (side.texts.text.replace(END, "\n") for side in (gold, run))
     if gold_text == run_text:
         return Pieces(gold.texts.bounds[:-1], gold.texts.bounds[1:] - 1, documents)

@@ -16,8 +16,6 @@ _CANDIDATES = 50
 def restored(gold: Collection, run: Collection) -> tuple[Collection, int]:
     """The run with each such word from a gold sentence that agrees with the rest of its own; and how many there are."""
     text = run.texts.text
-    if not (gold.source.tokenised and run.source.tokenised) or text == gold.texts.text:
-        return run, 0
     if not any(mark in text for mark in ("unk", "UNK", "oov", "OOV")):
         return run, 0
     placeholders = set(filter(_UNKNOWN.fullmatch, set(text.replace(END, " ").split())))

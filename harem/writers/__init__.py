@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from harem.collection import Collection
 from harem.contests import load_contest
 from harem.errors import InputError
-from harem.files import PIPE, PathLike, write, write_folder
+from harem.files import PIPE, PathLike, write
+from harem.folders import write_folder
 from harem.inventory import parse_scenario, paths_of, tree_of
 from harem.labels import Speller, in_use
 from harem.model import Document
