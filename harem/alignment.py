@@ -102,31 +102,19 @@ class Alignment(Struct):
         links = self.links.among(gold, run, len(self.gold), len(self.run))
         return Alignment(self.header, self.texts, self.gold.take(gold), self.run.take(run), links, self.anomalies)
 
-    def condensed(self, column: str) -> "Alignment":
+    def condensed(self) -> "Alignment":
         """For totals alone: of the isolated pairs with equal extents and the same labels, one stands for all.
 
-        `column` names the labels. Entities with attributes that are judged must not be condensed.
+        Entities with attributes that are judged must not be condensed.
         """
         gold, run, links = self.gold, self.run, self.links
         alone = (np.bincount(links.gold)[links.gold] == 1) & (np.bincount(links.run)[links.run] == 1)
         rows = np.flatnonzero(alone & (links.verdict == CORRECT))
         g, r = links.gold[rows], links.run[rows]
-        if len(self.texts.alts) or len(gold.kept):
-            plain = (gold.alt[g] == NO_ALT) & (gold.kept[g] & run.kept[r] if len(gold.kept) else True)
-            g, r = g[plain], r[plain]
-        width = len(run.labels)
-        pairs, place = distinct(
-            getattr(gold, column)[g] * np.int64(width) + getattr(run, column)[r], len(gold.labels) * width
-        )
-        chosen, sizes = inverse(place, len(pairs)), np.bincount(place)
-        sides, kept = [], []
-        for entities, own in (gold, g), (run, r):
-            times = np.ones(len(entities), np.int32)
-            times[own] = 0
-            times[own[chosen]] = sizes
-            sides.append(replace(entities, times=times))
-            kept.append(np.flatnonzero(times))
-        return replace(self, gold=sides[0], run=sides[1]).among(*kept)
+        plain = (gold.alt[g] == NO_ALT) & gold.kept[g] & run.kept[r]
+        ours, theirs = standing_for(gold.scored, run.scored, g[plain], r[plain])
+        weighed = replace(self, gold=replace(gold, times=ours), run=replace(run, times=theirs))
+        return weighed.among(np.flatnonzero(ours), np.flatnonzero(theirs))
 
     def through_matches(self) -> "Alignment":
         """The label mapping's view: its matches are the links, and the entities that it compares are kept."""
@@ -156,6 +144,18 @@ class Alignment(Struct):
             Anomaly(kind, message, (side == "gold" and head.file) or source.name, line, head.id)
             for head, line, message in zip(heads, entities.line[rows].tolist(), messages, strict=True)
         ]
+
+
+def standing_for(gold: Ints, run: Ints, g: Ints, r: Ints) -> tuple[Ints, Ints]:
+    """Given each side's labels, how many each entity stands for, if of the pairs (g, r) with the same two one stays."""
+    width = int(run.max(initial=0)) + 1
+    pairs, place = distinct(gold[g] * np.int64(width) + run[r], (int(gold.max(initial=0)) + 1) * width)
+    chosen, sizes = inverse(place, len(pairs)), np.bincount(place)
+    ours, theirs = np.ones(len(gold), np.int32), np.ones(len(run), np.int32)
+    for times, own in (ours, g), (theirs, r):
+        times[own] = 0
+        times[own[chosen]] = sizes
+    return ours, theirs
 
 
 def in_document_order(anomalies: list[Anomaly], texts: Texts) -> list[Anomaly]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harem.arrays import Bools, Ints, numbered, spread
+from harem.arrays import Bools, Ints, distinct, marked, numbered, spread
 from harem.errors import InputError
 from harem.model import Anomaly, Labels
 from harem.names import fold
@@ -119,9 +119,9 @@ class Decoder(NamedTuple):
         label_of, keys = numbered([fold(label) for _, label in parts])
         spellings = {fold(label): label for _, label in reversed(parts)}
         kinds = np.array([_PREFIXES.get(prefix, _I) if label else _OUTSIDE for prefix, label in parts], np.uint8)
-        at = np.flatnonzero((kinds != _OUTSIDE)[numbers])
-        tagged = numbers[at]
-        kind, label = kinds[tagged], label_of.astype(np.min_scalar_type(len(keys)))[tagged]
+        at = np.flatnonzero((kinds != _OUTSIDE).take(numbers))
+        tagged = numbers.take(at).astype(np.intp, copy=False)
+        kind, label = kinds.take(tagged), label_of.astype(np.min_scalar_type(len(keys))).take(tagged)
 
         # A token continues the open entity if it may, if the one before lets it, and if their labels agree.
         opens_sentence = np.zeros(len(numbers) + 1, bool)
@@ -135,7 +135,7 @@ class Decoder(NamedTuple):
 
         shapes = kind[first] * 32 + kind[last] * 8
         shapes += (first == last) * np.uint8(4) + same[first] * np.uint8(2) + same[last + 1]
-        used = np.flatnonzero(np.bincount(tagged, minlength=len(tags))).tolist()
+        used = np.flatnonzero(marked(tagged, len(tags))).tolist()
         scheme = self.scheme or _scheme({parts[n][0] for n in used} - {""}, shapes, self.golds)
         anomalies = []
         bare = np.array([not prefix for prefix, _ in parts], bool)
@@ -156,7 +156,7 @@ class Decoder(NamedTuple):
 
     def _repairs(self, scheme: str, tags: Sequence[str], first: Ints, last: Ints, lines: Ints) -> list[Anomaly]:
         fate = "dropped" if self.repair == "discard" and self.is_run else "kept"
-        pairs, places = np.unique(first.astype(np.int64) * len(tags) + last, return_inverse=True)
+        pairs, places = distinct(first * len(tags) + last, len(tags) ** 2)
         faults = [
             f"an entity that opens with {tags[pair // len(tags)]} and ends with {tags[pair % len(tags)]} is "
             f"ill-formed in {scheme}"

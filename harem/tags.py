@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from harem.alignment import Alignment
+from harem.alignment import Alignment, standing_for
 from harem.arrays import Ints, holders, ints, numbered, numbered_small, offsets
 from harem.collection import Entities, Head, Texts
 from harem.contests import load_contest
 from harem.errors import InputError
 from harem.files import checksum
 from harem.header import Header, Source
+from harem.mapping import read_mapping
 from harem.pipeline import judged, without_collector
 from harem.result import Result, Score
 from harem.schemes import Chunks, Decoder
-from harem.settings import DEFAULTS, gather
+from harem.settings import DEFAULTS, Settings, gather
 from harem.stages.align import link_extents
 from harem.stages.identify import identify
 from harem.stages.score import score
@@ -51,13 +52,20 @@ def score_tags(
             ours, theirs, sentences = ours[real], theirs[real], offsets(real)[sentences]
         decoder = Decoder("gold", False, options.repair or "lenient", options.scheme or "", unit="sentence")
 
+        def sentence_of(tokens: Ints) -> Ints:
+            return holders(sentences, tokens) + 1
+
         def decoded(decoder: Decoder, numbers: Ints, tags: list[Any]) -> Chunks:
-            named = _named(tags, names, ignore, decoder.file, numbers)
-            return decoder.decode(numbers, named, sentences, lambda tokens: holders(sentences, tokens) + 1)
+            return decoder.decode(numbers, _named(tags, names, ignore, decoder.file, numbers), sentences, sentence_of)
 
         a = decoded(decoder, ours, gold_tags)
         b = decoded(decoder._replace(file="run", is_run=True, golds=a.scheme), theirs, run_tags)
-        return score(judged(identify(_aligned(a, b, len(ours), options.signed())).condensed("label"), options))
+        if _needs_each(options):
+            sides = replace(_entities(a), line=sentence_of(a.first)), replace(_entities(b), line=sentence_of(b.first))
+        else:
+            sides = _condensed(a, b, len(ours))
+        alignment = _aligned(*sides, len(ours), _checksum(a), options)
+        return score(judged(replace(alignment, anomalies=a.anomalies + b.anomalies), options))
 
 
 class TagScorer:
@@ -71,32 +79,52 @@ class TagScorer:
         return Decoder("tags", False, quiet=True).decode(tags, self.names, self.sentences, lambda tokens: tokens)
 
     def score(self, tags: Ints) -> Score:
-        alignment = _aligned(self.gold, self._decoded(tags), self.size, {}, ["category"])
-        return score_of(tallies(judged(identify(alignment), DEFAULTS), ["category"])["category"])
+        sides = _condensed(self.gold, self._decoded(tags), self.size)
+        alignment = _aligned(*sides, self.size, "", DEFAULTS, ["category"])
+        return score_of(tallies(judged(alignment, DEFAULTS), ["category"])["category"])
 
 
 def _aligned(
-    gold: Chunks, run: Chunks, tokens: int, settings: dict[str, str], measures: list[str] | None = None
+    gold: Entities, run: Entities, tokens: int, checksum: str, settings: Settings, measures: list[str] | None = None
 ) -> Alignment:
     """The two sides already share their tokens, so those serve as both text and words."""
-
-    def entities(chunks: Chunks) -> Entities:
-        plain = Entities.plain(
-            chunks.first, chunks.stop, chunks.label, chunks.labels, np.zeros(len(chunks.first), np.int8)
-        )
-        return replace(plain, first=chunks.first, stop=chunks.stop, size=chunks.stop - chunks.first)
-
-    ours, theirs = entities(gold), entities(run)
     contest = load_contest("exact")
     header = Header(
         stage="align",
-        gold=Source("gold", "tags", "" if measures else _checksum(gold), tokenised=True),
+        gold=Source("gold", "tags", checksum, tokenised=True),
         run=Source("run", "tags"),
         contest=replace(contest, measures=measures or contest.measures),
-        settings=settings,
+        settings=settings.signed(),
     )
     texts = Texts("", ints([0, tokens + 1]), [Head("1")])
-    return Alignment(header, texts, ours, theirs, link_extents(ours, theirs), gold.anomalies + run.anomalies)
+    return identify(Alignment(header, texts, gold, run, link_extents(gold, run), []))
+
+
+def _entities(chunks: Chunks, rows: Ints | slice = slice(None)) -> Entities:
+    first, stop = chunks.first[rows], chunks.stop[rows]
+    plain = Entities.plain(first, stop, chunks.label[rows], chunks.labels, np.zeros(len(first), np.int8))
+    return replace(plain, first=first, stop=stop, size=stop - first)
+
+
+def _needs_each(settings: Settings) -> bool:
+    """A sequence matches by its members' neighbours, and each label outside an inventory is an anomaly."""
+    aliases = read_mapping(settings.mapping).alias if settings.mapping else []
+    return bool(settings.inventory) or any(len(alias.gold + alias.run) > 2 for alias in aliases)
+
+
+def _condensed(gold: Chunks, run: Chunks, tokens: int) -> tuple[Entities, Entities]:
+    """One side's entities never overlap, so pairs with equal extents are isolated, and can go before any is linked."""
+    opening = np.full(tokens, -1, np.int32)
+    opening[run.first] = np.arange(len(run.first), dtype=np.int32)
+    partners = opening.take(gold.first)
+    g = np.flatnonzero(np.append(run.stop, np.int32(0)).take(partners) == gold.stop)
+    ours, theirs = standing_for(gold.label, run.label, g, partners[g].astype(np.intp))
+
+    def left(chunks: Chunks, times: Ints) -> Entities:
+        rows = np.flatnonzero(times > 0)
+        return replace(_entities(chunks, rows), times=times[rows])
+
+    return left(gold, ours), left(run, theirs)
 
 
 def _checksum(gold: Chunks) -> str:

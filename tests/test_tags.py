@@ -210,6 +210,53 @@ def test_every_scheme_gives_the_same_scores_and_no_repair(pair, scheme):
     assert (result.measures, result.anomalies) == (harem.score_tags(*pair).measures, [])
 
 
+MAPPINGS = [
+    '[rename]\nX = "Y"',
+    '[[alias]]\ngold = "X"\nrun = "Y"\nopen_left = true',
+    '[[alias]]\ngold = ["X", "Y"]\nrun = ["Y", "X"]',
+    '[[alias]]\ngold = ["X", "X"]\nrun = "Y"\nstrictness = 1\nopen_right = true',
+    '[[ignore]]\ntags = "X"\nonly_wrong = true',
+]
+
+
+def test_a_sequence_of_tags_matches_wherever_it_recurs(score, file):
+    mapping = file("mapping.toml", '[[alias]]\ngold = ["A", "B"]\nrun = ["C", "D"]')
+    mapped = score("B-A B-B O " * 3 + "B-A O B-B", "B-C B-D O " * 3 + "B-C O B-D", mapping=mapping).measures["mapped"]
+    assert (mapped.gold_score, mapped.gold_total, mapped.run_score, mapped.run_total) == (6, 8, 6, 8)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"categories": "X"},
+        {"partial": "all"},
+        {"relative": True},
+        {"repair": "discard"},
+        {"inventory": "X"},
+        *({"mapping": mapping} for mapping in MAPPINGS),
+    ],
+    ids=str,
+)
+@given(pair=tag_lists("BI"))
+def test_tag_lists_score_as_their_files_do(file, settings, pair):
+    gold, run = ([*side, *side, ["B-X", "B-Y"]] for side in pair)
+    settings = {key: file("mine", each) if key in ("mapping", "inventory") else each for key, each in settings.items()}
+    paths = (
+        file(name, "\n".join("".join(f"w {tag}\n" for tag in tags) for tags in side))
+        for name, side in (("gold", gold), ("run", run))
+    )
+    ours, theirs = harem.score_tags(gold, run, **settings), harem.evaluate(*paths, **settings)
+    assert (ours.measures, ours.by, ours.macro) == (theirs.measures, theirs.by, theirs.macro)
+    assert sorted(kinds(ours)) == sorted(kinds(theirs))
+
+
+def test_each_label_outside_an_inventory_is_an_anomaly_of_its_sentence(file):
+    tags = [["B-X"], ["B-Y"], ["B-Y"]]
+    anomalies = harem.score_tags(tags, tags, inventory=file("labels", "X")).anomalies
+    assert [(each.file, each.line) for each in anomalies] == [("gold", 2), ("gold", 3), ("run", 2), ("run", 3)]
+
+
 def test_conlleval_takes_its_options(run_harem, file):
     text = "a,N,N\nb,N,V\n-X-,x,x\nc,x,x\n"
     assert run_harem("conlleval", file("in", text), "-r", "-d", ",", "-o", "x").out.splitlines()[:2] == [

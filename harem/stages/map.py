@@ -35,6 +35,8 @@ def map(alignment: Alignment) -> Alignment:
 
     @cache
     def tokens() -> Ints:
+        if not alignment.texts.text:  # tag lists, whose offsets count tokens
+            return np.arange(alignment.texts.bounds[-1])
         return np.append(token_starts(alignment.texts, alignment.header.gold.tokenised), len(alignment.texts.text))
 
     gold, run = (_Side(alignment, side, mapping, tokens) for side in ("gold", "run"))

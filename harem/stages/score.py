@@ -28,7 +28,7 @@ def score(alignment: Alignment, settings: Settings = DEFAULTS) -> Result:
     by_document = tallies(alignment, measures_of(alignment), Units.starting_at(alignment.texts.bounds[:-1], alignment))
     measures = _scores(by_document)
     by_attributes = {"morphology", "time"} & set(header.rules.judges)
-    brief = alignment if by_attributes or len(alignment.gold.times) else alignment.condensed("scored")
+    brief = alignment if by_attributes or len(alignment.gold.times) else alignment.condensed()
     by = {
         "genre": {name: _scores(by_document, rows) for name, rows in groups_of(heads, genres_of).items()},
         "variety": {name: _scores(by_document, rows) for name, rows in groups_of(heads, varieties_of).items()},
