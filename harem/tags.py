@@ -2,7 +2,8 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from contextlib import suppress
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from harem.collection import Entities, Head, Texts
 from harem.contests import load_contest
 from harem.errors import InputError
 from harem.files import checksum
+from harem.formats.strings import Strings
 from harem.header import Header, Source
 from harem.mapping import read_mapping
 from harem.pipeline import judged, without_collector
@@ -25,6 +27,8 @@ from harem.stages.identify import identify
 from harem.stages.score import score
 from harem.tally import score_of, tallies
 
+_MANY = 100_000
+"""Tags, beyond which they no longer fit the processor's cache."""
 _SETTINGS = ("categories", "inventory", "mapping", "partial", "relative", "repair", "scheme")
 
 
@@ -153,11 +157,21 @@ def _flat(sentences: Any, side: str) -> tuple[Ints, list[Any], Ints]:
         if rows and hasattr(rows[0], "tolist"):
             rows = [np.asarray(row).tolist() for row in rows]
         sizes = np.fromiter(map(len, rows), np.int64, len(rows))
-        return *numbered_small(lambda: chain.from_iterable(rows)), sizes
+        return *_numbered(rows, int(sizes.sum())), sizes
     except TypeError:
         raise InputError(
             f"the {side} must be sentences of tags or label IDs; if these are logits, pass their argmax(-1)"
         ) from None
+
+
+def _numbered(rows: list[Any], size: int) -> tuple[Ints, list[Any]]:
+    """Tags read from a file are each an object, all over memory: joining those is faster than looking each up."""
+    if size > _MANY and len(set(map(id, islice(chain.from_iterable(rows), 1000)))) > 250:
+        with suppress(TypeError):  # label IDs
+            tags = Strings.of(list(map("\n".join, filter(len, rows))))
+            if len(tags.pieces) == size and b"\0" not in tags.data:
+                return tags.numbered()
+    return numbered_small(lambda: chain.from_iterable(rows))
 
 
 def _check_lengths(gold: Ints, run: Ints) -> None:

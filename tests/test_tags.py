@@ -257,6 +257,14 @@ def test_each_label_outside_an_inventory_is_an_anomaly_of_its_sentence(file):
     assert [(each.file, each.line) for each in anomalies] == [("gold", 2), ("gold", 3), ("run", 2), ("run", 3)]
 
 
+@pytest.mark.parametrize("last", ["B-LOC", "B-LOC\n", 0])
+def test_long_lists_of_tags_from_a_file_count_each_one(last):
+    gold = [line.split() for line in ["B-PER I-PER O B-ORGANIZAÇÃO", ""] * 30_000]
+    run = [line.split() for line in ["B-PER O O B-ORGANIZAÇÃO", ""] * 30_000]
+    result = harem.score_tags([*gold, ["B-LOC"]], [*run, [last]], names=["B-LOC"])
+    assert counts(result) == (30_001, 60_001, 60_001)
+
+
 def test_conlleval_takes_its_options(run_harem, file):
     text = "a,N,N\nb,N,V\n-X-,x,x\nc,x,x\n"
     assert run_harem("conlleval", file("in", text), "-r", "-d", ",", "-o", "x").out.splitlines()[:2] == [

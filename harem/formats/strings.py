@@ -31,9 +31,10 @@ class Strings(NamedTuple):
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> "Strings":
-        """Of one or more strings that hold no line break."""
+        """The lines of one or more strings."""
         data = packed("\n".join(strings))
-        return cls(data, np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")), np.arange(len(strings)))
+        cuts = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+        return cls(data, cuts, np.arange(len(cuts) - 1, dtype=np.int32))
 
     def take(self, rows: Ints | slice) -> "Strings":
         return Strings(self.data, self.cuts, self.pieces[rows])
