@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from functools import partial
+from itertools import product
 
 from seqeval.metrics import f1_score
 
@@ -13,8 +14,7 @@ import harem
 from bench import corpora
 from bench.timing import HAREM, ROOT, seconds, times_faster, within
 
-CASES = [(kind, size, False) for size in (50_000, 1_000_000) for kind in ("sparse", "dense")]
-CASES += [("sparse", 50_000, True), ("sparse", 1_000_000, True), ("dense", 1_000_000, True)]
+CASES = list(product((50_000, 1_000_000), (False, True), ("sparse", "dense")))
 
 
 def _fastest_peer(gold, run):
@@ -31,16 +31,17 @@ def _fastest_peer(gold, run):
 
 
 def measure(folder):
-    for kind, size, whole in CASES:
+    for size, whole, kind in CASES:
         what, large = f"{size:,} tokens, {kind}" + ", one sentence" * whole, size > 50_000
+        turns = 5 if large else 15
         words, gold, run = corpora.pair(kind, size, whole)
         assert abs(harem.score_tags(gold, run).measures["category"].f - f1_score(gold, run)) < 1e-9
-        times = seconds(partial(harem.score_tags, gold, run), partial(f1_score, gold, run))
+        times = seconds(partial(harem.score_tags, gold, run), partial(f1_score, gold, run), turns=turns)
         yield times_faster(f"score_tags, {what}", *times, "seqeval", 10 if large else None)
         paths = [corpora.written(folder / name, words, tags) for name, tags in (("gold", gold), ("run", run))]
         name, peer = _fastest_peer(*paths)
         yield times_faster(
-            f"evaluate, {what}", *seconds([HAREM, "evaluate", *paths], peer, turns=3), name, 3 if large else 1.5
+            f"evaluate, {what}", *seconds([HAREM, "evaluate", *paths], peer, turns=turns), name, 3 if large else 1.5
         )
 
     # New words among real ones, so that the text does not repeat itself.

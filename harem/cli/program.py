@@ -18,7 +18,7 @@ _COMMANDS = {
         "accuracy": ("auditing", "Score word tags, across tokenisations."),
     },
     "Explain": {
-        "errors": ("scoring", "List a run's errors, by class and in context."),
+        "errors": ("explaining", "List a run's errors, by class and in context."),
         "diff": ("comparing", "Show what a new run fixed and what it broke."),
         "agree": ("comparing", "Measure how far two annotations agree."),
         "inspect": ("inspecting", "Show a stage file to a person."),

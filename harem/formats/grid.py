@@ -12,14 +12,14 @@ from harem.arrays import Ints, ints, per_value
 from harem.collection import Head
 from harem.errors import InputError
 from harem.formats.fields import Fields, on_spaces, separator_of, splitter
-from harem.formats.recognise import TAG, names_side, opening_lines
+from harem.formats.recognise import TAG, names_side
 from harem.formats.tokens import Sentences, as_token
 from harem.model import Anomaly
 from harem.names import fold
 from harem.wording import excerpt
 
-_OPENING, _SAMPLE = 2000, 300
-"""The layout is told from so many rows, which are looked for in so many lines."""
+_OPENING, _SAMPLE = re.compile(r"(?:.*\n){0,2000}.*"), 300
+"""The layout is told from so many rows of the opening lines."""
 _NO_ROWS = ("#", "-DOCSTART-", "sep=")
 _ROW, _BLANK, _SKIPPED, _DOCUMENT = range(4)
 _TOKEN_NAMES = ("form", "token", "tokens", "word", "words", "palavra", "text")
@@ -35,14 +35,14 @@ class Grid:
         self._columns: dict[int, tuple[Ints, list[str]]] = {}
         self.names: list[str] = []
         self.anomalies: list[Anomaly] = []
-        self._opening = opening_lines(text, _OPENING)
+        self._opening = next(_OPENING.finditer(text))[0].split("\n")
         if declared := next(filter(None, map(_DECLARED.match, self._opening[:9])), None):
             self.names = declared[1].split()
         sample = list(islice(self._sampled(), _SAMPLE)) or [line for line in self._opening if line.strip()]
         self.separator = separator_of(sample)
         self._split = splitter(self.separator)
         rows = [self._split(line) for line in sample]
-        self.width = Counter(len(row) for row in rows).most_common(1)[0][0] if rows else 0
+        self.width = max(widths := Counter(map(len, rows)), key=widths.__getitem__, default=0)
         if self.width < 2:
             raise InputError("a column file needs a token and a tag on each line", line=1)
         rows = [row for row in rows if len(row) == self.width]

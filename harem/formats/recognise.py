@@ -24,7 +24,7 @@ def names_side(name: str, role: str) -> bool:
 def recognise(text: str, settings: Settings, role: str = "gold") -> str:
     """The name of the text's format, or nothing."""
     start = text[:_SAMPLE].lstrip()
-    if re.match(r'\[\s*(\[\s*)*[{"\]]|\{\s*["}]', start) and not _tagged_lines(start, 0.9):
+    if start[:1] in "[{" and re.match(r'\[\s*(\[\s*)*[{"\]]|\{\s*["}]', start) and not _tagged_lines(start, 0.9):
         return "answers" if re.search(r'"(?:response|completion)"\s*:', start, re.I) and role == "run" else "json"
     if "<" in start:
         if _harem2(start):
@@ -46,13 +46,8 @@ def _harem2(start: str) -> bool:
     return bool(re.search(r"<DOC\s[^<>]*\bDOCID\s*=|<colHAREM\b", start, re.I))
 
 
-def opening_lines(text: str, count: int) -> list[str]:
-    """Without a copy of all the rest, which `str.split` would make."""
-    return next(re.finditer(f"(?:.*\n){{0,{count - 1}}}.*", text))[0].split("\n")
-
-
 def _sample(start: str) -> list[str]:
-    lines = opening_lines(start, 400)
+    lines = start.split("\n", 400)[:400]
     return [line for line in lines if line.strip(' \t,;"') and not line.startswith("#")]
 
 

@@ -68,7 +68,7 @@ class Strings(NamedTuple):
         """Each one's place among the distinct strings, and those in order of appearance."""
         numbers, known = np.empty(len(self.pieces), np.intp), defaultdict[str, int](count().__next__)
         # A table of the hashes met so far answers for most. Only the rest are made into strings.
-        bits = min(len(numbers).bit_length() + 1, _SLOT_BITS)
+        bits = min((len(numbers) // 4).bit_length() + 1, _SLOT_BITS)
         met, answers = np.zeros(1 << bits, np.uint64), np.zeros(1 << bits, np.int32)
         met[0] = np.iinfo(np.uint64).max  # no hash in a slot that is still empty may pass for met
         for rows, block in self._blocks():

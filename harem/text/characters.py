@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from harem.arrays import Bools, Ints, chained, offsets
+from harem.arrays import Bools, Ints, chained, marked, offsets
 
 SPACE, SILENT, SYMBOL, LETTER, IDEOGRAPH = range(5)
 """Silent characters are combining accents and invisible marks: decomposed text reads like composed text."""
@@ -44,11 +44,14 @@ class Characters:
         self.text = text
         self._codes = code_points(text)
         rare = self._codes[self._codes > 127]
-        present = [*range(128), *np.flatnonzero(np.bincount(rare)).tolist()]
-        self._table = np.zeros((3, present[-1] + 1), np.uint32)
-        self._table[:, present] = np.array([_traits(code) for code in present]).T
-        self.classes: Ints = self._table[0].astype(np.uint8)[self._codes]
+        self._present = [*range(128), *np.flatnonzero(marked(rare, int(rare.max(initial=0)) + 1)).tolist()]
+        self.classes = self._each(0, np.uint8, self._codes)
         self.visible: Bools = self.classes > SILENT
+
+    def _each(self, trait: int, dtype: type, codes: Ints) -> Ints:
+        table: Ints = np.zeros(self._present[-1] + 1, dtype)
+        table[self._present] = np.array([_traits(code)[trait] for code in self._present]).astype(dtype)
+        return table[codes]
 
     @cached_property
     def places(self) -> Ints:
@@ -58,7 +61,8 @@ class Characters:
     @cached_property
     def _ranks(self) -> Ints:
         ranks = np.zeros(len(self.visible) + 1, np.int32)
-        np.cumsum(self.visible, out=ranks[1:])
+        ranks[1:] = self.visible
+        np.cumsum(ranks, out=ranks)
         return ranks
 
     def rank(self, places: Ints) -> Ints:
@@ -66,7 +70,7 @@ class Characters:
         return self._ranks[places].astype(np.int64)
 
     def folded(self) -> Ints:
-        return self._table[1][self._codes[self.visible]]
+        return self._each(1, np.uint32, self._codes[self.visible])
 
     @cached_property
     def squeezed(self) -> str:
@@ -74,7 +78,7 @@ class Characters:
 
     def accents(self, starts: Ints) -> Ints:
         """A number for the accents from each offset to the next."""
-        return np.add.reduceat(self._table[2].astype(np.uint8)[self._codes], starts, dtype=np.uint8)
+        return np.add.reduceat(self._each(2, np.uint8, self._codes), starts, dtype=np.uint8)
 
     def offsets_of(self, first: Ints, stop: Ints) -> tuple[Ints, Ints]:
         """The spans that hold the visible characters from each `first` up to its `stop`."""

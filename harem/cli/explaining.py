@@ -1,0 +1,69 @@
+"""The command that lists one run's errors."""
+
+from typing import Any
+
+import click
+
+from harem import summary
+from harem.analysis.occurrences import CLASSES, Occurrences
+from harem.cli.hints import naming_other_golds
+from harem.cli.options import format_option, json_option, limit_option, settings_options
+from harem.cli.printing import note, print_json, print_tables, write_csv
+from harem.cli.progress import working
+from harem.files import PIPE, refuse_overwriting
+from harem.names import spelled
+from harem.pipeline import evaluated
+from harem.settings import gather
+
+
+@click.command()
+@click.argument("gold")
+@click.argument("run", required=False)
+@click.option("--csv", "csv_file", metavar="FILE", help="Write every occurrence, right or wrong, as CSV; - prints it.")
+@click.option("--class", "kinds", multiple=True, metavar="NAME", help="List the occurrences of one class. Repeatable.")
+@limit_option(15, "errors")
+@json_option
+@format_option
+@settings_options()
+def errors(
+    gold: str,
+    run: str | None,
+    csv_file: str | None,
+    kinds: list[str],
+    limit: int,
+    as_json: bool,
+    format: str,
+    **options: Any,
+) -> None:
+    """Sort the errors of RUN into classes, with a confusion matrix and the most frequent ones.
+
+    The classes are right, wrong label, boundary, both, split, merge, missing and spurious.
+    """
+    kinds = [spelled(kind.replace("-", " ").replace("_", " "), CLASSES, "class") for kind in kinds]
+    settings = gather(**options)
+    with naming_other_golds(run), working("Scoring"):
+        alignment, result = evaluated(gold, run, settings)
+        found = Occurrences(alignment)
+    chosen = [each for each in found.all if not kinds or each.kind in kinds]
+    if csv_file:
+        refuse_overwriting(csv_file, gold, run, *settings.paths())
+        write_csv(csv_file, found.export(chosen))
+    if as_json:
+        rows = [found.described(each) for each in chosen if kinds or each.kind != "right"]
+        print_json(
+            {
+                "signature": result.signature,
+                "classes": found.counts(),
+                "confusion": found.confusion().nested(),
+                "occurrences": rows,
+            }
+        )
+    elif csv_file != PIPE:
+        shown = (
+            [found.listed(chosen, limit)]
+            if kinds
+            else [found.class_table(), found.confusion().table(), found.most_frequent(limit)]
+        )
+        print_tables(shown, format)
+    if result.advice or result.anomalies:
+        note("\n".join(["", *result.advice, *summary.anomaly_lines(result.anomalies)]))
