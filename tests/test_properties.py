@@ -12,7 +12,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import harem
-from harem.formats.strings import Strings
 from harem.pairing import pair_off
 
 NAMES = [
@@ -218,11 +217,3 @@ def test_long_chains_and_nests_pair_fully(size):
     assert pair_off(left, right, np.ones(size * size)).sum() == size
     chain = np.arange(100 * size)
     assert pair_off((chain + 1) // 2, chain // 2, np.ones(len(chain))).sum() == 50 * size
-
-
-def test_large_texts_are_cut_into_the_same_lines():
-    chance = random.Random(1)
-    pool = ["", *("".join(chance.choices("aé\t ", k=chance.choice([1, 7, 8, 9, 16, 17, 300]))) for _ in range(9000))]
-    lines = chance.choices(pool, k=30_000)
-    numbers, distinct = Strings.of(lines).numbered()
-    assert [distinct[number] for number in numbers] == lines

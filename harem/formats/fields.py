@@ -5,30 +5,32 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from harem.arrays import Ints, holders, ints, marked
+from harem.arrays import Bools, Ints, holders, ints, marked
 from harem.errors import InputError
 from harem.formats.recognise import TAG
-from harem.formats.strings import SPARE, Strings, packed
+from harem.formats.strings import SPARE, Strings, line_breaks, packed
 
 _BLOCK = 1 << 16
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 
 class Fields:
-    """A text cut at all white space and quotation marks. The fields are numbered through all its lines.
+    """A text cut into fields, which are numbered through all its lines.
 
     A line is plain if it is `width` fields with one separator between each two, and begins like none of `openings`.
+    In a `padded` text, spaces after the first and at the end of a line do not count.
     """
 
-    def __init__(self, text: str, separator: str, width: int, openings: Iterable[str]) -> None:
-        self._data = data = packed(text)
+    def __init__(self, text: str, separator: str, width: int, openings: Iterable[str], padded: bool) -> None:
+        written = packed(text)
+        self._data = data = _unpadded(written) if padded else written
         pairs: Ints = np.ndarray(len(data) - 1, "<u2", data, strides=(1,))
         watched = marked(ints(int.from_bytes(each.encode()[:2], "little") for each in openings), 1 << 16)
         parts, at, fields, last = [], 0, 0, len(data) - SPARE - 1
         while at < last:
             stop = data.index(b"\n", min(at + _BLOCK, last))
             codes = np.frombuffer(data, np.uint8, stop + 1 - at, at)
-            cuts = np.flatnonzero((codes <= ord(" ")) | (codes == ord('"')))
+            cuts = np.flatnonzero(_cutting(codes, separator))
             marks = codes[cuts]
             cuts += at
             firsts = np.flatnonzero(marks == ord("\n"))
@@ -39,10 +41,12 @@ class Fields:
             parts.append((*(each.astype(np.uint32) for each in (cuts[:-1], breaks, firsts[:-1] + fields)), plain))
             at, fields = stop, fields + len(cuts) - 1
         parts.append((*np.full((2, 1), last, np.uint32), np.zeros(0, np.uint32), np.zeros(0, bool)))
-        self._cuts, self._breaks, self.first, self.plain = map(np.concatenate, zip(*parts, strict=True))
+        self._cuts, line_cuts, self.first, self.plain = map(np.concatenate, zip(*parts, strict=True))
+        self._written, self._breaks = written, line_breaks(written) if padded else line_cuts
 
     def lines(self, lines: Ints) -> Strings:
-        return Strings(self._data, self._breaks, lines)
+        """As they were written."""
+        return Strings(self._written, self._breaks, lines)
 
     def at(self, fields: Ints, further: int = 0) -> Strings:
         return Strings(self._data, self._cuts[further:], fields)
@@ -55,6 +59,19 @@ class Fields:
             self._cuts = np.append(self._cuts, (more.cuts + len(self._data)).astype(np.uint32))
             self._data += more.data
         return first
+
+
+def _cutting(codes: Ints, separator: str) -> Bools:
+    """The separators, and whatever else may make a line need more than cutting at them."""
+    cutting = (codes <= ord(" ")) | (codes == ord('"'))
+    # A spreadsheet's cells are stripped of any kind of space, the no-break one too.
+    return cutting | (codes == ord(separator)) | (codes > 127) if separator in ",;" else cutting
+
+
+def _unpadded(data: bytes) -> bytes:
+    codes = np.frombuffer(data, np.uint8)
+    padding = (codes[:-1] == ord(" ")) & ((codes[1:] == ord(" ")) | (codes[1:] == ord("\n")))
+    return codes[np.append(~padding, True)].tobytes()
 
 
 def on_spaces(line: str) -> list[str]:

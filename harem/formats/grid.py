@@ -53,7 +53,8 @@ class Grid:
         folded = [fold(name) for name in self.names]
         after_first = self.indexed or _tag_comes_first(rows)
         self.token_column = next((folded.index(n) for n in _TOKEN_NAMES if n in folded), int(after_first))
-        self._fields = Fields(text, self.separator, self.width, ["# ", "-D", "-d", self._header])
+        padded = self.separator == " " and 2 * sum("  " in line or line[-1] == " " for line in sample) > len(sample)
+        self._fields = Fields(text, self.separator, self.width, ["# ", "-D", "-d", self._header], padded)
         self._classify(file)
 
     def _sampled(self) -> Iterator[str]:
@@ -117,7 +118,7 @@ class Grid:
             has_columns = len(row) == width or (spaced and len(row) > width and line[1] != " ")
             untagged = self.indexed or not row[-1] or (spaced and row[0] == "#" and not self._ends_in_tag(row))
             if not has_columns or untagged or (spaced and len(row) > width and not self._ends_in_tag(row)):
-                return (_DOCUMENT if _NEW_DOCUMENT.match(line) else _SKIPPED), row
+                return (_DOCUMENT if "doc" in line and _NEW_DOCUMENT.match(line) else _SKIPPED), row
         if self.separator != " ":
             if len(row) < width <= line.count(self.separator) + 1:
                 return _ROW, row + [""] * (width - len(row))

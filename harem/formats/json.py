@@ -125,7 +125,7 @@ def _from_tokens(found: list[tuple[int, Record]], keys: Keys, request: Request) 
         own, theirs = pick(record, keys["tokens"], list), pick(record, keys["tags"], list)
         if len(own) != len(theirs):
             raise InputError(f"{len(own)} tokens have {len(theirs)} tags", line=line)
-        if not all(isinstance(tag, str) for tag in theirs):
+        if {*map(type, theirs)} - {str}:
             raise InputError(
                 "the tags are numbers, and nothing says what they stand for; write their names, as in B-PER", line=line
             )

@@ -22,6 +22,10 @@ def packed(text: str) -> bytes:
     return b"\n".join([b"", text.encode(errors="surrogatepass"), b"." * SPARE])
 
 
+def line_breaks(data: bytes) -> Ints:
+    return np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+
+
 class Strings(NamedTuple):
     """For each n in `pieces`, what lies between cut n of the data and the next. None holds a NUL."""
 
@@ -33,7 +37,7 @@ class Strings(NamedTuple):
     def of(cls, strings: Sequence[str]) -> "Strings":
         """The lines of one or more strings."""
         data = packed("\n".join(strings))
-        cuts = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+        cuts = line_breaks(data)
         return cls(data, cuts, np.arange(len(cuts) - 1, dtype=np.int32))
 
     def take(self, rows: Ints | slice) -> "Strings":
