@@ -146,12 +146,13 @@ class Alignment(Struct):
         ]
 
 
-def standing_for(gold: Ints, run: Ints, g: Ints, r: Ints) -> tuple[Ints, Ints]:
-    """Given each side's labels, how many each entity stands for, if of the pairs (g, r) with the same two one stays."""
-    width = int(run.max(initial=0)) + 1
-    pairs, place = distinct(gold[g] * np.int64(width) + run[r], (int(gold.max(initial=0)) + 1) * width)
+def standing_for(gold_labels: Ints, run_labels: Ints, g: Ints, r: Ints) -> tuple[Ints, Ints]:
+    """How many entities each stands for, on each side. Of the pairs (g, r) with equal labels, one stands for all."""
+    width = int(run_labels.max(initial=0)) + 1
+    bound = (int(gold_labels.max(initial=0)) + 1) * width
+    pairs, place = distinct(gold_labels[g] * np.int64(width) + run_labels[r], bound)
     chosen, sizes = inverse(place, len(pairs)), np.bincount(place)
-    ours, theirs = np.ones(len(gold), np.int32), np.ones(len(run), np.int32)
+    ours, theirs = np.ones(len(gold_labels), np.int32), np.ones(len(run_labels), np.int32)
     for times, own in (ours, g), (theirs, r):
         times[own] = 0
         times[own[chosen]] = sizes

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import tomllib
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from typing import Any, BinaryIO
 
 import msgspec
@@ -70,6 +71,15 @@ def decode(data: bytes) -> str:
     return str(_decoded(data))
 
 
+def whole_text(data: bytes, path: PathLike = "") -> str:
+    """`decode`, for a file that must be sound: what only Latin-1 fits is no text, and a byte-order mark must hold."""
+    found = _decoded(data)
+    if found.encoding == "latin_1" or (data.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)) and not found.bom):
+        line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+        raise InputError("this is not sound UTF-8, UTF-16 or Windows-1252; is it damaged, or cut short?", path, line)
+    return str(found)
+
+
 def encoded_like(text: str, model: bytes) -> bytes:
     """In the encoding of other bytes, and after their byte-order mark if they have one."""
     found = _decoded(model)
@@ -81,11 +91,12 @@ def encoded_like(text: str, model: bytes) -> bytes:
 
 
 def unix_lines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    """CR CR LF is one line end: Windows doubles the CR of a program that writes its own."""
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def read_text(path: PathLike) -> str:
-    return unix_lines(decode(read_bytes(path)))
+    return unix_lines(whole_text(read_bytes(path), path))
 
 
 def read_toml(path: PathLike, text: str | None = None) -> dict[str, Any]:
@@ -121,6 +132,10 @@ def write(path: PathLike, data: bytes | str) -> None:
     from pathlib import Path
 
     target = Path(path)
+    if target.suffix == ".gz":
+        import gzip
+
+        data = gzip.compress(data, 6, mtime=0)
     try:
         if target.exists() and not target.is_file():  # a device or a named pipe must not be replaced
             target.write_bytes(data)

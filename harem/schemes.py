@@ -55,9 +55,16 @@ def split_tag(tag: str) -> tuple[str, str]:
     return "", tag
 
 
+def are_numbers(tags: Sequence[str]) -> bool:
+    """Label IDs or scores, which would pass for tags with no prefix. Zeros alone are O."""
+    return set(tags) != {"0"} and all(re.fullmatch(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?", tag.strip()) for tag in tags)
+
+
 def _respelled(tags: Sequence[str]) -> Sequence[str]:
     """`B_PER` and `PER-B` as `B-PER`, where all the tags are so written, and `0` as `O` among prefixed ones."""
     inside = [tag for tag in tags if tag != "0" and split_tag(tag)[1]]
+    if not inside:
+        return ["O"] * len(tags)
     for pattern in _SPELLINGS:
         found = [pattern.fullmatch(tag) for tag in inside]
         usual = {each.string: f"{each['prefix']}-{each['label']}" for each in found if each}

@@ -2,22 +2,18 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
 from harem.alignment import Alignment, standing_for
-from harem.arrays import Ints, holders, ints, numbered, numbered_small, offsets
+from harem.arrays import Ints, holders, ints, offsets
 from harem.collection import Entities, Head, Texts
 from harem.contests import load_contest
 from harem.errors import InputError
 from harem.files import checksum
-from harem.formats.strings import Strings
 from harem.header import Header, Source
-from harem.mapping import read_mapping
 from harem.pipeline import judged, without_collector
 from harem.result import Result, Score
 from harem.schemes import Chunks, Decoder
@@ -25,10 +21,9 @@ from harem.settings import DEFAULTS, Settings, gather
 from harem.stages.align import link_extents
 from harem.stages.identify import identify
 from harem.stages.score import score
+from harem.taglists import check_lengths, flat, is_ignored, named
 from harem.tally import score_of, tallies
 
-_MANY = 100_000
-"""Tags, beyond which they no longer fit the processor's cache."""
 _SETTINGS = ("categories", "inventory", "mapping", "partial", "relative", "repair", "scheme")
 
 
@@ -48,11 +43,11 @@ def score_tags(
         raise InputError(f"score_tags takes names, ignore, {', '.join(_SETTINGS)}; not {unknown[0]!r}")
     options = gather(**settings)
     with without_collector():
-        (ours, gold_tags, sizes), (theirs, run_tags, run_sizes) = _flat(gold, "gold"), _flat(run, "run")
-        _check_lengths(sizes, run_sizes)
+        (ours, gold_tags, sizes), (theirs, run_tags, run_sizes) = flat(gold, "gold"), flat(run, "run")
+        check_lengths(sizes, run_sizes)
         sentences = offsets(sizes)
-        if ignore in gold_tags:
-            real = ours != gold_tags.index(ignore)
+        if any(skipped := [is_ignored(tag, ignore) for tag in gold_tags]):
+            real = ~np.array(skipped).take(ours)
             ours, theirs, sentences = ours[real], theirs[real], offsets(real)[sentences]
         decoder = Decoder("gold", False, options.repair or "lenient", options.scheme or "", unit="sentence")
 
@@ -60,11 +55,12 @@ def score_tags(
             return holders(sentences, tokens) + 1
 
         def decoded(decoder: Decoder, numbers: Ints, tags: list[Any]) -> Chunks:
-            return decoder.decode(numbers, _named(tags, names, ignore, decoder.file, numbers), sentences, sentence_of)
+            return decoder.decode(numbers, named(tags, names, ignore, decoder.file, numbers), sentences, sentence_of)
 
         a = decoded(decoder, ours, gold_tags)
         b = decoded(decoder._replace(file="run", is_run=True, golds=a.scheme), theirs, run_tags)
-        if _needs_each(options):
+        # A mapping's sequences depend on neighbours, and each label outside an inventory is an anomaly.
+        if options.mapping or options.inventory:
             sides = replace(_entities(a), line=sentence_of(a.first)), replace(_entities(b), line=sentence_of(b.first))
         else:
             sides = _condensed(a, b, len(ours))
@@ -110,12 +106,6 @@ def _entities(chunks: Chunks, rows: Ints | slice = slice(None)) -> Entities:
     return replace(plain, first=first, stop=stop, size=stop - first)
 
 
-def _needs_each(settings: Settings) -> bool:
-    """A sequence matches by its members' neighbours, and each label outside an inventory is an anomaly."""
-    aliases = read_mapping(settings.mapping).alias if settings.mapping else []
-    return bool(settings.inventory) or any(len(alias.gold + alias.run) > 2 for alias in aliases)
-
-
 def _condensed(gold: Chunks, run: Chunks, tokens: int) -> tuple[Entities, Entities]:
     """One side's entities never overlap, so pairs with equal extents are isolated, and can go before any is linked."""
     opening = np.full(tokens, -1, np.int32)
@@ -138,70 +128,3 @@ def _checksum(gold: Chunks) -> str:
         .astype("<u4", copy=False)
         .tobytes()
     )
-
-
-def _flat(sentences: Any, side: str) -> tuple[Ints, list[Any], Ints]:
-    """Each token's tag as a place among the distinct tags, and the sentences' lengths."""
-    if hasattr(sentences, "__array__") and (array := np.asarray(sentences)).dtype.kind in "iuU":
-        if array.ndim > 2:
-            raise InputError(f"the {side} has {array.ndim} dimensions; if these are logits, pass their argmax(-1)")
-        array = np.atleast_2d(array)
-        sizes = np.full(len(array), array.shape[1])
-        if array.dtype.kind != "U" and array.size and (high := int(array.max())) - (low := int(array.min())) < 1 << 16:
-            return array.ravel().astype(np.int64) - low, list(range(low, high + 1)), sizes
-        return *numbered(array.ravel().tolist(), array.size), sizes
-    try:
-        rows = list(sentences)
-        if rows and (isinstance(rows[0], str) or not hasattr(rows[0], "__len__")):
-            rows = [rows]  # one sentence
-        if rows and hasattr(rows[0], "tolist"):
-            rows = [np.asarray(row).tolist() for row in rows]
-        sizes = np.fromiter(map(len, rows), np.int64, len(rows))
-        return *_numbered(rows, int(sizes.sum())), sizes
-    except TypeError:
-        raise InputError(
-            f"the {side} must be sentences of tags or label IDs; if these are logits, pass their argmax(-1)"
-        ) from None
-
-
-def _numbered(rows: list[Any], size: int) -> tuple[Ints, list[Any]]:
-    """Tags read from a file are each an object, all over memory: joining those is faster than looking each up."""
-    if size > _MANY and len(set(map(id, islice(chain.from_iterable(rows), 1000)))) > 250:
-        with suppress(TypeError):  # label IDs
-            tags = Strings.of(list(map("\n".join, filter(len, rows))))
-            if len(tags.pieces) == size and b"\0" not in tags.data:
-                return tags.numbered()
-    return numbered_small(lambda: chain.from_iterable(rows))
-
-
-def _check_lengths(gold: Ints, run: Ints) -> None:
-    shared = min(len(gold), len(run))
-    if len(differing := np.flatnonzero(gold[:shared] != run[:shared])):
-        n = differing[0]
-        raise InputError(f"sentence {n + 1} (index {n}) has {gold[n]} tags in the gold and {run[n]} in the run")
-    if len(gold) != len(run):
-        lacking = "run" if len(run) < len(gold) else "gold"
-        raise InputError(
-            f"the {lacking} lacks sentence {shared + 1} (index {shared}): the gold has {len(gold)} and the "
-            f"run {len(run)}"
-        )
-
-
-def _named(
-    tags: list[Any], names: Sequence[str] | Mapping[Any, Any] | None, ignore: object, side: str, numbers: Ints
-) -> list[str]:
-    if all(isinstance(tag, str) for tag in tags):
-        return ["O" if tag == ignore else tag for tag in tags]
-    if isinstance(names, Mapping) and all(isinstance(value, int) for value in names.values()):  # a label2id
-        names = {int(number): str(name) for name, number in names.items()}
-    table = (
-        {int(key): name for key, name in names.items()}
-        if isinstance(names, Mapping)
-        else dict(enumerate(() if names is None else names))
-    )
-    used = np.bincount(numbers, minlength=len(tags)) > 0
-    for tag in (tag for tag, is_used in zip(tags, used, strict=True) if is_used):
-        if not isinstance(tag, str) and tag != ignore and tag not in table:
-            hint = f"is not among the {len(table)} names" if table else "is not a tag; for label IDs, pass names=[…]"
-            raise InputError(f"{tag!r} in the {side} {hint}")
-    return ["O" if tag == ignore else tag if isinstance(tag, str) else str(table.get(tag, "O")) for tag in tags]

@@ -1,9 +1,11 @@
 """Files that could be read in two ways, where the wrong way would give a plausible score."""
 
+import gzip
 import json
 import stat
 import subprocess
 
+import numpy as np
 import pytest
 from helpers import ROOT, columns, counts
 
@@ -222,6 +224,82 @@ def test_a_tagger_that_only_prints_an_error_fails(file, run_harem, tmp_path):
 def test_columns_as_a_spreadsheet_saves_them(file, saved):
     result = harem.evaluate(file("g", 'Ana\tB-PER\n"\tO\nFaro\tB-LOC\n'), file("r", saved))
     assert (counts(result), result.anomalies) == ((2, 2, 2), [])
+
+
+BOTH = [("Rui", "B-PER", "B-PER"), ("Vaz", "I-PER", "O"), None, ("Faro", "B-LOC", "B-LOC"), ("longuíssima", "O", "O")]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "gap"),
+    [
+        ('"word","gold","pred"\n', '"{1}","{2}","{3}"\n', "NA,NA,NA\n"),
+        ('"","V1","V2","V3"\n', '"{0}","{1}","{2}","{3}"\n', '"{0}",NA,NA,NA\n'),
+        ('"word"\t"gold"\t"pred"\n', '"{0}"\t"{1}"\t"{2}"\t"{3}"\n', '"{0}"\tNA\tNA\tNA\n'),
+        ("word gold pred\n", "{0} {1} {2} {3}\n", "{0} NA NA NA\n"),
+        (",word,gold,pred\n", "{0},{1},{2},{3}\n", "{0},,,\n"),
+        (",0,1,2\n", "{0},{1},{2},{3}\n", "{0},nan,nan,nan\n"),
+        ("0,1,2\n", "{1},{2},{3}\n", ",,\n"),
+        ("token,pred.tag,true.tag\n", "{1},{3},{2}\n", "\n"),
+        ("Wort\tNE\tVorhersage\n", "{1}\t{2}\t{3}\n", "\n"),
+        ("word,gold,pred\r\r\n", "{1},{2},{3}\r\r\n", "\r\r\n"),
+        ("", "{1} {2} {3} 0.9{0}\n", "\n"),
+        ("", "{1} {2} {3}\t\n", "\n"),
+        ("", "{1}{4}{2}\t{3}\n", "\n"),
+        ("-DOCSTART- O\n", "{1}\t{2}\t{3}\n", "\n"),
+    ],
+)
+def test_tables_as_programs_write_them(file, header, row, gap):
+    rows = (
+        row.format(n, *each, "\t" * (1 + (len(each[0]) < 8))) if each else gap.format(n)
+        for n, each in enumerate(BOTH, 1)
+    )
+    path = file("both", (header + "".join(rows)).encode())
+    result = harem.evaluate(path)
+    assert (counts(result), result.anomalies) == ((1, 2, 2), [])
+    assert harem.read(path)[0].text == "Rui Vaz\nFaro longuíssima"
+
+
+@pytest.mark.parametrize("first", ["Rui PER", "Word B-PER", "0 B-PER", "NA B-PER"])
+def test_a_first_token_is_not_taken_for_a_header(file, first):
+    assert len(harem.read(file("in", f"{first}\nem O\nFaro B-LOC\nsim O\n"))[0].entities) == 2
+
+
+def test_tokens_that_count_for_a_while_are_not_an_index(file):
+    text = "".join(f"{n} CD O\n" for n in range(1, 400)) + "Rui NNP B-PER\n"
+    assert harem.read(file("in", text))[0].text.endswith("399 Rui")
+
+
+def test_a_column_of_label_ids_is_refused_and_one_of_zeros_is_empty(file):
+    with pytest.raises(InputError, match="line 1: the tags are numbers"):
+        harem.read(file("ids", "Rui\t1\nem\t0\n"))
+    assert counts(harem.evaluate(file("g", "Rui\tB-PER\nem\tO\n"), file("r", "Rui\t0\nem\t0\n"))) == (0, 1, 0)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\r\n"])
+def test_a_correction_keeps_aligning_tabs_and_zips_what_is_named_so(file, run_harem, tmp_path, end):
+    corpus = f"Rui\t\tN{end}longuíssima\tN{end}vê\t\tV{end}"
+    rules, out = file("rules.csv", "token,tag,new\nRui,N,PROPN\n"), tmp_path / "out.gz"
+    run_harem("correct", file("in", corpus.encode()), "--rules", rules, "-o", out)
+    assert gzip.decompress(out.read_bytes()).decode() == corpus.replace("N", "PROPN", 1)
+
+
+def test_label_ids_may_be_strings():
+    gold, run = [["1", "2", "0", "3", "-100"]], [["1", "0", "0", "3", "1"]]
+    assert counts(harem.score_tags(gold, run, names=["O", "B-PER", "I-PER", "B-LOC"])) == (1, 2, 2)
+    assert counts(harem.score_tags(np.array([["B-PER", -100, "I-PER"]]), [["B-PER", "O", "I-PER"]])) == (1, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("tags", "names", "cause"),
+    [
+        ([["1", "0"]], None, "pass names="),
+        (["B-PER I-PER O"], None, "is several tags"),
+        ([[1, 0]], {"O", "B-PER"}, "a set has none"),
+    ],
+)
+def test_tag_lists_that_would_score_as_something_else_are_refused(tags, names, cause):
+    with pytest.raises(InputError, match=cause):
+        harem.score_tags(tags, tags, names=names)
 
 
 def test_a_rule_finds_its_word_however_the_accent_is_stored(file, run_harem):

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
+import harem
 from harem.errors import InputError
 from harem.files import decode, encoded_like
 
@@ -34,8 +35,17 @@ def test_what_is_not_unicode_is_windows_1252(text):
     assert encoded_like("a " + text, data) == data
 
 
-def test_latin_1_may_hold_bytes_that_windows_1252_lacks():
-    assert decode(b"S\xe3o \x81") == "São \x81"
+@pytest.mark.parametrize(
+    ("data", "line"),
+    [
+        (b"\xef\xbb\xbfword,tag\nRui,B-PER\ncaf\xe9,O\n", 3),
+        ("Álvaro B-PER\né O\n".encode()[:-4], 2),
+        ("Rui B-PER\n".encode("utf-16")[:-1], 1),
+    ],
+)
+def test_a_damaged_file_is_refused_with_its_line(file, data, line):
+    with pytest.raises(InputError, match=f"in, line {line}: this is not sound"):
+        harem.read(file("in", data))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])

@@ -6,7 +6,7 @@ import pytest
 from helpers import entities
 
 import harem
-from harem.formats.strings import Strings
+from harem.strings import Strings
 
 ODD = ['"', "#tag", "-", "-Dia", "São Paulo", "😀", "é" * 40, "a,b", "word"]
 LAYOUTS = {

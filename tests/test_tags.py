@@ -1,5 +1,7 @@
 """Tag schemes, the exact contest, and agreement with the peers."""
 
+import os
+
 import numpy as np
 import pytest
 from helpers import columns, counts, kinds
@@ -263,6 +265,14 @@ def test_long_lists_of_tags_from_a_file_count_each_one(last):
     run = [line.split() for line in ["B-PER O O B-ORGANIZAÇÃO", ""] * 30_000]
     result = harem.score_tags([*gold, ["B-LOC"]], [*run, [last]], names=["B-LOC"])
     assert counts(result) == (30_001, 60_001, 60_001)
+
+
+def test_a_mapping_may_come_through_a_pipe():
+    reader, writer = os.pipe()
+    os.write(writer, b'[rename]\nY = "X"')
+    os.close(writer)
+    assert counts(harem.score_tags([["B-X"]], [["B-Y"]], mapping=f"/dev/fd/{reader}")) == (1, 1, 1)
+    os.close(reader)
 
 
 def test_conlleval_takes_its_options(run_harem, file):

@@ -108,7 +108,7 @@ def _with_fields(line: str, corpus: Tagged, values: Mapping[int, str]) -> str:
     """A line with some columns replaced, and every other character as it was."""
     grid = corpus.grid
     separator = grid.separator if grid.separator in line else " "
-    pattern = {" ": r"[^ \t]+", "\t": r"(?:^|(?<=\t))[^\t]*"}.get(
+    pattern = {" ": r"[^ \t]+", "\t": r"[^\t]+" if grid.aligned else r"(?:^|(?<=\t))[^\t]*"}.get(
         separator, rf'(?:^|(?<={separator}))(?: *"(?:[^"]|"")*" *|[^{separator}]*)'
     )
     spans = [found.span() for found in re.finditer(pattern, line)]
@@ -130,7 +130,7 @@ class Copy:
     """The corpus's own lines, each with its own line end."""
 
     def __init__(self, corpus: Tagged) -> None:
-        self.corpus, self.parts = corpus, re.split(r"(\r\n|\r|\n)", decode(corpus.data))
+        self.corpus, self.parts = corpus, re.split(r"(\r?\r\n|\r|\n)", decode(corpus.data))
         self.newline = self.parts[1] if len(self.parts) > 1 else "\n"
 
     def _place(self, token: int) -> int:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from harem.arrays import Ints, numbered, offsets, per_value, spread
 from harem.collection import Collection, Entities
 from harem.errors import InputError
-from harem.files import PIPE, PathLike, checksum, decode, read_bytes, unix_lines
+from harem.files import PIPE, PathLike, checksum, read_bytes, unix_lines, whole_text
 from harem.formats.grid import Grid
 from harem.formats.recognise import recognise
 from harem.names import composed
@@ -37,7 +37,7 @@ class Tagged:
         """
         self.path, self.name = path, "stdin" if path == PIPE else Path(path).name
         self.data = read_bytes(path) if data is None else data
-        text = composed(unix_lines(decode(self.data)))
+        text = composed(unix_lines(whole_text(self.data, path)))
         try:
             if "\0" in text or recognise(text, DEFAULTS) not in ("columns", ""):
                 raise InputError("this is not a column file; harem convert can make one", line=1)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from harem.collection import Collection
 from harem.errors import InputError
-from harem.files import PIPE, PathLike, checksum, decode, read_bytes, unix_lines
+from harem.files import PIPE, PathLike, checksum, decode, read_bytes, unix_lines, whole_text
 from harem.formats.metadata import with_metadata
 from harem.formats.recognise import recognise
 from harem.formats.request import Request
@@ -93,7 +93,7 @@ def _from_documents(documents: list[Document], name: str) -> Collection:
 def read_data(data: bytes, request: Request) -> Collection:
     """Read the content of one file."""
     try:
-        text = unix_lines(decode(data))
+        text = unix_lines(whole_text(data))
         if not text or text.isspace():
             raise InputError("the file is empty", line=1)
         if "\0" in text:

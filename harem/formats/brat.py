@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from harem.collection import Collection
 from harem.errors import InputError
-from harem.files import decode, read_bytes, unix_lines
+from harem.files import decode, read_bytes, unix_lines, whole_text
 from harem.formats.builder import Builder
 from harem.formats.folder import NOT_DOCUMENTS, folder_checksum, stem
 from harem.formats.offsets import settle
@@ -47,7 +47,7 @@ def read_folder(folder: Path, files: list[Path], request: Request) -> Collection
         elif id not in texts and id not in golds:  # a run is often the .ann files alone
             raise InputError(f"its text, {Path(id).name}.txt, is missing", names[annotations[id]])
         builder = Builder(annotations.get(id) or texts[id], 1, id)
-        text = decode(contents[texts[id]]) if id in texts else golds[id]
+        text = whole_text(contents[texts[id]], names[texts[id]]) if id in texts else golds[id]
         try:
             document = annotated(builder, text, unix_lines(decode(contents.get(annotations.get(id, ""), b""))))
         except InputError as error:

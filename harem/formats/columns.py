@@ -12,6 +12,7 @@ from harem.formats.grid import Grid
 from harem.formats.recognise import TAG, names_side
 from harem.formats.request import Request
 from harem.model import Anomaly
+from harem.schemes import are_numbers
 
 _KEYED = re.compile(r"(?:^|\|)([\w:]+)=((?:[BIESLUM]-[^|]+)|O)(?=\||$)")
 """A tag among CoNLL-U's MISC, as in `NE=B-PER|SpaceAfter=No`."""
@@ -21,9 +22,7 @@ def read(text: str, request: Request) -> Collection:
     grid = Grid(text, request.name)
     column, anomalies = request.column, list(grid.anomalies)
     if not column and (request.shared or not request.settings.column):
-        column = _by_heading(grid, request.role) or (
-            {"gold": "-2", "run": "-1"}[request.role] if request.shared else ""
-        )
+        column = _by_heading(grid, request.role) or (_by_place(grid, request.role) if request.shared else "")
         if not column and request.role == "gold" and _ends_with_rivals(grid):
             message = (
                 "the last two columns hold the same kind of tags, and the last is read; --gold-column picks another"
@@ -41,6 +40,14 @@ def _by_heading(grid: Grid, role: str) -> str:
         own = [place for place, name in enumerate(names) if not names_side(name, other)]
     own = [place for place in own if place != grid.token_column and _holds_tags(grid, place)]
     return str(own[-1] + 1) if own else ""
+
+
+def _by_place(grid: Grid, role: str) -> str:
+    """The gold's and the run's are the last two columns, but for scores after them."""
+    last = grid.width - 1
+    while last > grid.token_column + 2 and are_numbers(grid.column(last, required=False)[1]):
+        last -= 1
+    return str(last + (role == "run"))
 
 
 def _ends_with_rivals(grid: Grid) -> bool:

@@ -2,63 +2,65 @@
 
 import re
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 
 from harem.arrays import Bools, Ints, holders, ints, marked
 from harem.errors import InputError
 from harem.formats.recognise import TAG
-from harem.formats.strings import SPARE, Strings, line_breaks, packed
+from harem.strings import OFFSET, SPARE, Strings, line_breaks, packed
 
 _BLOCK = 1 << 16
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 
-class Fields:
-    """A text cut into fields, which are numbered through all its lines.
+class Cut(NamedTuple):
+    lines: Strings
+    """As they were written."""
+    firsts: Strings
+    """Each line's first field. In a plain line the others follow it."""
+    plain: Bools
 
-    A line is plain if it is `width` fields with one separator between each two, and begins like none of `openings`.
-    In a `padded` text, spaces after the first and at the end of a line do not count.
+
+def cut(text: str, separator: str, width: int, doubtful: Iterable[str], padded: bool) -> Cut:
+    """A line is plain if it is `width` fields with one separator between each two.
+
+    Its first two bytes must not be those of a `doubtful` opening. In a `padded` text, spaces after the first and
+    at the end of a line do not count.
     """
+    written = packed(text)
+    data = _unpadded(written) if padded else written
+    pairs: Ints = np.ndarray(len(data) - 1, "<u2", data, strides=(1,))
+    watched = marked(ints(int.from_bytes(each.encode()[:2], "little") for each in doubtful), 1 << 16)
+    cuts, breaks, firsts, plain = [], [], [], []
+    at, fields, last = 0, 0, len(data) - SPARE - 1
+    while at < last:
+        stop = data.index(b"\n", min(at + _BLOCK, last))
+        own, openers, whole = _cut_block(np.frombuffer(data, np.uint8, stop + 1 - at, at), separator, width)
+        own += at
+        cuts.append(own.astype(OFFSET))
+        breaks.append(cuts[-1][openers])
+        firsts.append((openers + fields).astype(OFFSET))
+        plain.append(whole & ~watched.take(pairs[own[openers] + 1]))
+        at, fields = stop, fields + len(own)
+    end = np.array([last], OFFSET)
+    return Cut(
+        Strings.between(written, line_breaks(written) if padded else np.concatenate([*breaks, end])),
+        Strings(data, np.concatenate([*cuts, end]), np.concatenate(firsts)),
+        np.concatenate(plain),
+    )
 
-    def __init__(self, text: str, separator: str, width: int, openings: Iterable[str], padded: bool) -> None:
-        written = packed(text)
-        self._data = data = _unpadded(written) if padded else written
-        pairs: Ints = np.ndarray(len(data) - 1, "<u2", data, strides=(1,))
-        watched = marked(ints(int.from_bytes(each.encode()[:2], "little") for each in openings), 1 << 16)
-        parts, at, fields, last = [], 0, 0, len(data) - SPARE - 1
-        while at < last:
-            stop = data.index(b"\n", min(at + _BLOCK, last))
-            codes = np.frombuffer(data, np.uint8, stop + 1 - at, at)
-            cuts = np.flatnonzero(_cutting(codes, separator))
-            marks = codes[cuts]
-            cuts += at
-            firsts = np.flatnonzero(marks == ord("\n"))
-            breaks = cuts[firsts[:-1]]
-            plain = (np.diff(firsts) == width) & ~watched.take(pairs[breaks + 1])
-            strays = (marks[1:] != ord(separator)) & (marks[1:] != ord("\n")) | (np.diff(cuts) == 1)
-            plain[holders(firsts, np.flatnonzero(strays))] = False
-            parts.append((*(each.astype(np.uint32) for each in (cuts[:-1], breaks, firsts[:-1] + fields)), plain))
-            at, fields = stop, fields + len(cuts) - 1
-        parts.append((*np.full((2, 1), last, np.uint32), np.zeros(0, np.uint32), np.zeros(0, bool)))
-        self._cuts, line_cuts, self.first, self.plain = map(np.concatenate, zip(*parts, strict=True))
-        self._written, self._breaks = written, line_breaks(written) if padded else line_cuts
 
-    def lines(self, lines: Ints) -> Strings:
-        """As they were written."""
-        return Strings(self._written, self._breaks, lines)
-
-    def at(self, fields: Ints, further: int = 0) -> Strings:
-        return Strings(self._data, self._cuts[further:], fields)
-
-    def add(self, fields: list[str]) -> int:
-        """Take in fields that were cut by other means, and give the number of the first."""
-        first = len(self._cuts)
-        if fields:
-            more = Strings.of(fields)
-            self._cuts = np.append(self._cuts, (more.cuts + len(self._data)).astype(np.uint32))
-            self._data += more.data
-        return first
+def _cut_block(codes: Ints, separator: str, width: int) -> tuple[Ints, Ints, Bools]:
+    """The cut before each field of some lines, each line's first field, and which lines need no more than that."""
+    cuts = np.flatnonzero(_cutting(codes, separator))
+    marks = codes[cuts]
+    openers = np.flatnonzero(marks == ord("\n"))
+    whole = np.diff(openers) == width
+    empty, stray = np.diff(cuts) == 1, (marks[1:] != ord(separator)) & (marks[1:] != ord("\n"))
+    whole[holders(openers, np.flatnonzero(empty | stray))] = False
+    return cuts[:-1], openers[:-1], whole
 
 
 def _cutting(codes: Ints, separator: str) -> Bools:
@@ -108,8 +110,13 @@ def splitter(separator: str) -> Callable[[str], list[str]]:
 
 
 def separator_of(sample: list[str]) -> str:
+    # A tab at the end of a line separates nothing, unless nothing else does.
+    stripped = [
+        inner if " " in (inner := line.strip(" \t")) and "\t" not in inner else line.strip(" ") for line in sample
+    ]
+
     def most(separator: str) -> bool:
-        return 2 * sum(separator in line.strip(" ") for line in sample) > len(sample)
+        return 2 * sum(separator in line for line in stripped) > len(sample)
 
     if most("\t"):
         return "\t"

@@ -15,10 +15,10 @@ from harem.formats.builder import repeated_ids
 from harem.formats.keys import KEYS, Keys, Record, keys_for, keys_of_side, lowered, pick
 from harem.formats.offsets import settle
 from harem.formats.request import Request
-from harem.formats.strings import Strings
-from harem.formats.tokens import Sentences, as_token
+from harem.formats.tokens import UNNAMED, Sentences, as_token
 from harem.header import Source
 from harem.model import NO_ALT, Alt, Anomaly, Document, Entity, Labels
+from harem.strings import Strings
 
 _OWN = {
     *KEYS["start"],
@@ -126,9 +126,7 @@ def _from_tokens(found: list[tuple[int, Record]], keys: Keys, request: Request) 
         if len(own) != len(theirs):
             raise InputError(f"{len(own)} tokens have {len(theirs)} tags", line=line)
         if {*map(type, theirs)} - {str}:
-            raise InputError(
-                "the tags are numbers, and nothing says what they stand for; write their names, as in B-PER", line=line
-            )
+            raise InputError(UNNAMED, line=line)
         if own:
             words += own
             tags += theirs

@@ -18,7 +18,7 @@ _SIDES = {
 
 def names_side(name: str, role: str) -> bool:
     """Whether a heading or a JSON key says that it holds the gold's annotation, or the run's."""
-    return not _SIDES[role].isdisjoint(re.split("[_ -]", name.lower()))
+    return not _SIDES[role].isdisjoint(re.split("[_ .-]", name.lower()))
 
 
 def recognise(text: str, settings: Settings, role: str = "gold") -> str:
@@ -64,7 +64,9 @@ def _in_columns(start: str) -> bool:
     for separator in "\t", None, ";", ",":
         if counts := Counter(len(line.split(separator)) for line in lines).most_common(1):
             width, count = counts[0]
-            tagged = any(TAG.fullmatch(field) for line in lines for field in line.split(separator)[width > 2 :])
+            tagged = any(
+                TAG.fullmatch(field.strip('"')) for line in lines for field in line.split(separator)[width > 2 :]
+            )
             short = separator in ("\t", None) and len(lines) > 1 and (separator or width < 4)
             if width > 1 and count >= 0.7 * len(lines) and (short or (tagged and len(lines) > 1)):
                 return True

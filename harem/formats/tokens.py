@@ -6,15 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from harem.arrays import Ints, holders
+from harem.arrays import Ints, holders, ints
 from harem.collection import END, Collection, Entities, Head, Texts
 from harem.errors import InputError
 from harem.formats.request import Request
-from harem.formats.strings import Strings
 from harem.header import Source
-from harem.schemes import Decoder
+from harem.schemes import Decoder, are_numbers
+from harem.strings import Strings
 
 SPACE_IN_TOKEN = "\xa0"
+UNNAMED = "the tags are numbers, and nothing says what they stand for; write their names, as in B-PER"
 
 
 def as_token(word: str) -> str:
@@ -54,6 +55,8 @@ class Sentences(NamedTuple):
 
     def tagged(self, numbers: Ints, tags: list[str], request: Request) -> Collection:
         settings = request.settings
+        if are_numbers(tags):
+            raise InputError(UNNAMED, line=int(self.line_of(ints([0]))[0]))
         golds = request.gold.source.scheme if request.gold else ""
         decoder = Decoder(
             request.name, request.role == "run", settings.repair or "lenient", settings.scheme or "", golds

@@ -20,6 +20,7 @@ from harem.wording import counted
 def extract(gold: Collection, run: Collection, settings: Settings) -> Extraction:
     gold, run = with_distinct_ids(gold), with_distinct_ids(run)
     unknown = 0
+    # Here and in `pair`, equal texts are spared the loading of the code that reconciles others.
     if gold.source.tokenised and run.source.tokenised and gold.texts.text != run.texts.text:
         from harem.text.unknown import restored
 

@@ -35,7 +35,7 @@ def map(alignment: Alignment) -> Alignment:
 
     @cache
     def tokens() -> Ints:
-        if not alignment.texts.text:  # tag lists, whose offsets count tokens
+        if alignment.header.gold.format == "tags":  # there is no text, and offsets count tokens
             return np.arange(alignment.texts.bounds[-1])
         return np.append(token_starts(alignment.texts, alignment.header.gold.tokenised), len(alignment.texts.text))
 

@@ -13,6 +13,8 @@ _LONGEST, _SLOT_BITS = 64, 18
 _BLOCK = 1 << 13
 """So many strings are worked on at a time: fresh memory for all of them would cost more than the work."""
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
+OFFSET = np.uint32
+"""Wide enough for the buffer of any file within `limits.FILE_BYTES`."""
 SPARE = 8
 """The bytes after a buffer's last line break, so that eight can be read from anywhere before it."""
 
@@ -37,11 +39,26 @@ class Strings(NamedTuple):
     def of(cls, strings: Sequence[str]) -> "Strings":
         """The lines of one or more strings."""
         data = packed("\n".join(strings))
-        cuts = line_breaks(data)
-        return cls(data, cuts, np.arange(len(cuts) - 1, dtype=np.int32))
+        return cls.between(data, line_breaks(data))
+
+    @classmethod
+    def between(cls, data: bytes, cuts: Ints) -> "Strings":
+        return cls(data, cuts, np.arange(len(cuts) - 1, dtype=OFFSET))
 
     def take(self, rows: Ints | slice) -> "Strings":
         return Strings(self.data, self.cuts, self.pieces[rows])
+
+    def following(self, distance: int) -> "Strings":
+        """For each, the piece of the buffer that lies so many further on."""
+        return Strings(self.data, self.cuts[distance:], self.pieces)
+
+    def replaced(self, rows: Ints, others: Sequence[str], picks: Ints) -> "Strings":
+        """With `others[pick]` in each of some rows. All the others join the buffer, in their order."""
+        if not len(rows):
+            return self
+        more, pieces = Strings.of(others), self.pieces.copy()
+        pieces[rows] = len(self.cuts) + picks
+        return Strings(self.data + more.data, np.append(self.cuts, (more.cuts + len(self.data)).astype(OFFSET)), pieces)
 
     def _blocks(self) -> Iterator[tuple[slice, "Strings"]]:
         for at in range(0, len(self.pieces), _BLOCK):
@@ -57,7 +74,7 @@ class Strings(NamedTuple):
 
     def joined(self) -> tuple[Ints, Ints]:
         """The bytes of them all, with a space after each; and where each begins there, then the end."""
-        codes, parts, bounds = np.frombuffer(self.data, np.uint8), [], np.zeros(len(self.pieces) + 1, np.uint32)
+        codes, parts, bounds = np.frombuffer(self.data, np.uint8), [], np.zeros(len(self.pieces) + 1, OFFSET)
         for rows, block in self._blocks():
             starts, ends = block._spans()
             own = offsets(sizes := ends - starts + 1)
@@ -69,7 +86,10 @@ class Strings(NamedTuple):
         return np.concatenate(parts), bounds
 
     def numbered(self) -> tuple[Ints, list[str]]:
-        """Each one's place among the distinct strings, and those in order of appearance."""
+        """Each one's place among the distinct strings, and those in order of appearance.
+
+        Strings with one 64-bit hash are taken to be equal. Up to eight bytes, they are.
+        """
         numbers, known = np.empty(len(self.pieces), np.intp), defaultdict[str, int](count().__next__)
         # A table of the hashes met so far answers for most. Only the rest are made into strings.
         bits = min((len(numbers) // 4).bit_length() + 1, _SLOT_BITS)
