@@ -78,6 +78,9 @@ class _Harem(click.Group):
 
 
 def command(name: str) -> click.Command:
+    if _MODULES[name] in ("scoring", "explaining", "comparing", "converting", "tagging"):
+        # Loaded from deep in our own imports, it has CPython map and unmap a piece of its stack hundreds of times.
+        import_module("numpy")
     found: click.Command = getattr(import_module(f"harem.cli.{_MODULES[name]}"), name.replace("-", "_"))
     return found
 
