@@ -5,7 +5,7 @@ from collections import deque
 
 import numpy as np
 
-from harem.arrays import Bools, Ints, holders, ints, offsets, ordered, spread
+from harem.arrays import Ints, holders, ints, offsets, ordered, spread
 from harem.collection import END, Collection, Pieces, Texts
 from harem.text.characters import Characters, Tokens, anchors
 from harem.text.move import same_tokens
@@ -91,28 +91,33 @@ class _Search:
         g, r = anchors(gold[rest], run[free], length, unique)
         whole = owners[g] == owners[g + length - 1]
         unit, g, r = wanted[owners[g[whole]]], rest[g[whole]], free[r[whole]]
-        counts = np.bincount(unit, minlength=len(firsts))
-        groups, line_words = offsets(counts), np.searchsorted(places, self.lines)
-        for number in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
-            own = slice(groups[number], groups[number + 1])
-            first, stop = _estimate(g[own], r[own], int(firsts[number]), int(firsts[number + 1]), line_words, taken)
-            words = gold[firsts[number] : firsts[number + 1]]
+        units, counts = np.unique(unit, return_counts=True)
+        estimates = _estimates(g, r, counts, firsts[units], firsts[units + 1], np.searchsorted(places, self.lines))
+        rows = np.column_stack([units, counts, firsts[units], firsts[units + 1], *estimates])
+        used, accepted = bytearray(taken), []
+        for number, count, own, own_stop, first, centre, stop in rows[np.argsort(-counts, kind="stable")].tolist():
+            # It reaches from its centre as far as the words that another unit has.
+            first, clash = max(first, used.rfind(1, first, centre) + 1), used.find(1, centre, stop)
+            stop, size = clash if clash >= 0 else stop, own_stop - own
             # Only long anchors can vouch for a part of a unit, as in a run that is cut short.
-            needed = min(len(words), stop - first) if length > 2 and counts[number] > 2 else len(words)
+            needed = min(size, stop - first) if length > 2 and count > 2 else size
             if stop > first and (
-                8 * counts[number] > len(words) > 1000
-                or 2 * LCSseq.similarity(words[:20_000].tolist(), run[first:stop][:20_000].tolist())
+                8 * count > size > 1000
+                or 2 * LCSseq.similarity(gold[own:own_stop][:20_000].tolist(), run[first:stop][:20_000].tolist())
                 >= min(needed, 20_000)
             ):
-                taken[first:stop] = True
-                self.start[number], self.end[number] = self._offsets(places, first, stop)
+                used[first:stop] = b"\1" * (stop - first)
+                accepted.append((number, first, stop))
+        numbers, starts, stops = np.array(accepted, np.int64).reshape(-1, 3).T
+        self.start[numbers], self.end[numbers] = self._offsets(places, starts, stops)
 
-    def _offsets(self, places: Ints, first: int, stop: int) -> tuple[int, int]:
-        """The span of some words, with the punctuation that shares their lines and precedes no other word."""
-        start, line_start = places[first], self.lines[holders(self.lines, places[first])]
-        end = self.lines[holders(self.lines, places[stop - 1]) + 1] - 1
-        opens_line = first == 0 or places[first - 1] < line_start
-        return int(line_start if opens_line else start), int(min(end, places[stop]) if stop < len(places) else end)
+    def _offsets(self, places: Ints, first: Ints, stop: Ints) -> tuple[Ints, Ints]:
+        """The spans of some words, with the punctuation that shares their lines and precedes no other word."""
+        line_start = self.lines[holders(self.lines, places[first])]
+        line_end = self.lines[holders(self.lines, places[stop - 1]) + 1] - 1
+        opens_line = (first == 0) | (places[first - 1] < line_start)
+        following = np.append(places, self.lines[-1])[stop]
+        return np.where(opens_line, line_start, places[first]), np.minimum(line_end, following)
 
     def widen_to_documents(self, run: Texts) -> None:
         """A unit that is most of a run document, and the only one in it, is all of it."""
@@ -124,20 +129,23 @@ class _Search:
         self.start[found[alone]], self.end[found[alone]] = run.bounds[first[alone]], run.bounds[first[alone] + 1] - 1
 
 
-def _estimate(g: Ints, r: Ints, first: int, stop: int, line_words: Ints, taken: Bools) -> tuple[int, int]:
-    """The run's words that a unit's anchors point to, out to a line break if one is near."""
-    shifts = r - g
-    middle = int(np.argsort(shifts)[len(shifts) // 2])
-    near = np.flatnonzero(abs(shifts - shifts[middle]) <= (stop - first) // 4 + 3)
-    low, high, centre = near[0], near[-1], int(r[middle])
+def _estimates(g: Ints, r: Ints, counts: Ints, first: Ints, stop: Ints, line_words: Ints) -> tuple[Ints, Ints, Ints]:
+    """The run's words that each unit's anchors point to, out to a line break if one is near: first, centre and stop.
 
-    def snapped(guess: int, doubt: int) -> int:
-        after = int(np.searchsorted(line_words, guess))
-        line = int(min(line_words[max(after - 1, 0) : after + 1], key=lambda word: abs(word - guess)))
-        return line if abs(line - guess) <= doubt // 2 + 1 else guess
+    The anchors (g, r) come in order, so many `counts` for each unit.
+    """
+    shifts, owner = r - g, np.repeat(np.arange(len(counts)), counts)
+    middle = np.lexsort((shifts, owner))[offsets(counts)[:-1] + counts // 2]
+    near = np.flatnonzero(abs(shifts - shifts[middle][owner]) <= ((stop - first) // 4 + 3)[owner])
+    bounds = offsets(np.bincount(owner[near]))
+    low, high, centre = near[bounds[:-1]], near[bounds[1:] - 1], r[middle]
 
-    start = snapped(max(first + int(shifts[low]), 0), g[low] - first)
-    end = snapped(min(stop + int(shifts[high]), len(taken)), stop - g[high])
-    start, end = min(start, centre), max(end, centre + 1)
-    before, after = np.flatnonzero(taken[start:centre]), np.flatnonzero(taken[centre:end])
-    return (start + int(before[-1]) + 1 if len(before) else start), (centre + int(after[0]) if len(after) else end)
+    def snapped(guess: Ints, doubt: Ints) -> Ints:
+        after = np.searchsorted(line_words, guess)
+        below, above = line_words.take(after - 1, mode="clip"), line_words.take(after, mode="clip")
+        line = np.where(abs(below - guess) <= abs(above - guess), below, above)
+        return np.where(abs(line - guess) <= doubt // 2 + 1, line, guess)
+
+    start = snapped(np.maximum(first + shifts[low], 0), g[low] - first)
+    end = snapped(np.minimum(stop + shifts[high], line_words[-1]), stop - g[high])
+    return np.minimum(start, centre), centre, np.maximum(end, centre + 1)
