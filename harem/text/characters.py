@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def _traits(code: int) -> tuple[int, int, int]:
 def code_points(text: str) -> Ints:
     if text.isascii():
         return np.frombuffer(text.encode(), np.uint8)
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
 
 
 class Characters:
@@ -48,7 +49,7 @@ class Characters:
         self.classes = self._each(0, np.uint8, self._codes)
         self.visible: Bools = self.classes > SILENT
 
-    def _each(self, trait: int, dtype: type, codes: Ints) -> Ints:
+    def _each(self, trait: int, dtype: Any, codes: Ints) -> Ints:
         table: Ints = np.zeros(self._present[-1] + 1, dtype)
         table[self._present] = np.array([_traits(code)[trait] for code in self._present]).astype(dtype)
         return table[codes]
@@ -70,11 +71,11 @@ class Characters:
         return self._ranks[places].astype(np.int64)
 
     def folded(self) -> Ints:
-        return self._each(1, np.uint32, self._codes[self.visible])
+        return self._each(1, self._codes.dtype, self._codes[self.visible])
 
     @cached_property
     def squeezed(self) -> str:
-        return str(self.folded().astype("<u4", copy=False).data, "utf-32-le", "surrogatepass")
+        return str(self.folded().data, "ascii" if self.text.isascii() else "utf-32-le", "surrogatepass")
 
     def accents(self, starts: Ints) -> Ints:
         """A number for the accents from each offset to the next."""
