@@ -1,9 +1,11 @@
 """conlleval's input and its report, with our own scoring between them."""
 
 from collections.abc import Callable
+from itertools import chain
 
 from harem.errors import InputError
 from harem.result import Score
+from harem.schemes import are_numbers
 from harem.tags import score_tags
 
 _BOUNDARY = "-X-"
@@ -54,6 +56,8 @@ def report(
         gold, run = (
             [["O" if tag in (outside, "O") else f"B-{tag}" for tag in tags] for tags in side] for side in (gold, run)
         )
+    if any(are_numbers(list(set(chain.from_iterable(side)))) for side in (gold, run)):
+        raise InputError("the tags are numbers; -r scores each token as an entity, and -o names the outside tag", file)
     result = score_tags(gold, run, ignore=None)
     whole, rows = (
         result.measures["category"],

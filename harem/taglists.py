@@ -80,11 +80,11 @@ def named(
 ) -> list[str]:
     if isinstance(names, Set):
         raise InputError("names must be in the order of their IDs, and a set has none")
+    ids = [tag for tag in tags if not is_ignored(tag, ignore)]
     tags = ["O" if is_ignored(tag, ignore) else tag for tag in tags]
     if all(isinstance(tag, str) for tag in tags):
         if line := next((tag for tag in tags if len(parts := tag.split()) > 1 and all(map(TAG.fullmatch, parts))), ""):
             raise InputError(f"“{excerpt(line)}” in the {side} is several tags; split each sentence into a list")
-        ids = [tag for tag in tags if tag != "O"]
         if not (all(tag.strip().isdecimal() for tag in ids) and (names is not None or are_numbers(ids))):
             return tags
         tags = [tag if tag == "O" else int(tag) for tag in tags]

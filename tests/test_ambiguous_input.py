@@ -283,6 +283,12 @@ def test_a_correction_keeps_aligning_tabs_and_zips_what_is_named_so(file, run_ha
     assert gzip.decompress(out.read_bytes()).decode() == corpus.replace("N", "PROPN", 1)
 
 
+def test_conlleval_takes_numbers_only_as_raw_tags(file, run_harem):
+    path = file("in", "Rui 1 1\nem 0 0\nFaro 2 0\n")
+    assert "the tags are numbers" in run_harem("conlleval", path, status=2).err
+    assert "2 phrases; found: 1 phrases; correct: 1." in run_harem("conlleval", "-r", "-o", "0", path).out
+
+
 def test_label_ids_may_be_strings():
     gold, run = [["1", "2", "0", "3", "-100"]], [["1", "0", "0", "3", "1"]]
     assert counts(harem.score_tags(gold, run, names=["O", "B-PER", "I-PER", "B-LOC"])) == (1, 2, 2)
