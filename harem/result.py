@@ -9,6 +9,11 @@ from harem.model import Anomaly
 FORMAT, VERSION = "harem-scores", 1
 
 
+def unversioned(signature: str) -> str:
+    """What must agree for two scores to be comparable."""
+    return signature.partition("|version:")[0]
+
+
 def ratio(part: float, whole: float) -> float | None:
     """Undefined over zero. Rounded past any digit that matters, so that a perfect score is exactly 1."""
     return round(part / whole, 12) + 0.0 if whole > 0 else None

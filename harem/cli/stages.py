@@ -114,7 +114,7 @@ def report(input: str, output: list[str]) -> None:
     from harem import stagefile
     from harem.alignment import Alignment
     from harem.report import individual, write_report
-    from harem.result import Result
+    from harem.result import Result, unversioned
     from harem.workspace import REPORTS
 
     data = envelope.read(input)
@@ -123,8 +123,8 @@ def report(input: str, output: list[str]) -> None:
     with working("Drawing"):
         alignment = stagefile.decode(envelope.unwrap(path, "choose", None if result else data))
         assert isinstance(alignment, Alignment)
-        if result and (result.signature, result.run_checksum) != (
-            alignment.header.signature(),
+        if result and (unversioned(result.signature), result.run_checksum) != (
+            unversioned(alignment.header.signature()),
             alignment.header.run.checksum,
         ):
             raise InputError(f"these scores were not made from the {STAGES['choose']} beside them", input)

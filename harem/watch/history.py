@@ -14,6 +14,7 @@ from msgspec import Struct
 from harem.errors import InputError
 from harem.files import PathLike
 from harem.model import Anomaly
+from harem.result import unversioned
 
 VERSION, _APPLICATION = 1, 0x4841_524D
 OK, ERROR, OVERALL = "OK", "ERROR", ""
@@ -82,7 +83,7 @@ class Record(Struct, kw_only=True):
     @property
     def series(self) -> str:
         """Records are comparable, and joined in one curve, only if this agrees."""
-        return self.signature.partition("|version:")[0]
+        return unversioned(self.signature)
 
 
 class Broken(Struct):
