@@ -264,6 +264,11 @@ def test_a_first_token_is_not_taken_for_a_header(file, first):
     assert len(harem.read(file("in", f"{first}\nem O\nFaro B-LOC\nsim O\n"))[0].entities) == 2
 
 
+@pytest.mark.parametrize("first", ["word PESSOA", "Rui ENTITY"])
+def test_a_lone_tag_with_no_prefix_is_not_taken_for_a_header(file, first):
+    assert len(harem.read(file("in", f"{first}\nem O\nsim O\n"))[0].entities) == 1
+
+
 def test_tokens_that_count_for_a_while_are_not_an_index(file):
     text = "".join(f"{n} CD O\n" for n in range(1, 400)) + "Rui NNP B-PER\n"
     assert harem.read(file("in", text))[0].text.endswith("399 Rui")

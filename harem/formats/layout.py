@@ -82,9 +82,14 @@ class Layout:
         tag = any(re.fullmatch(_TAG_NAMES, name) or names_side(name, "run") for name in names)
         if token and tag:  # a first token such as `Word`, tagged `POS`, is told from a header by its tag recurring
             return not any(row[-1] == names[-1] and row != names for row in self._rows())
-        if not (token or tag or _numbers_columns(names)) or any(map(TAG.fullmatch, names)):
+        numbered = _numbers_columns(names)
+        if not (token or tag or numbered) or any(map(TAG.fullmatch, names)):
             return False
-        return any(self._all_tags(place, line) for place in range(self.width))
+        # One usual name may be chance, and above nothing but O it may stand beside a tag with no prefix.
+        return any(
+            self._all_tags(place, line) and (numbered or any("-" in row[place] for row in self._rows(line)))
+            for place in range(self.width)
+        )
 
     def _all_tags(self, place: int, but: str = "") -> bool:
         tags = (bool(TAG.fullmatch(row[place])) for row in self._rows(but))
