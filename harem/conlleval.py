@@ -56,7 +56,7 @@ def report(
         gold, run = (
             [["O" if tag in (outside, "O") else f"B-{tag}" for tag in tags] for tags in side] for side in (gold, run)
         )
-    if any(are_numbers(list(set(chain.from_iterable(side)))) for side in (gold, run)):
+    if any(are_numbers(chain.from_iterable(side)) for side in (gold, run)):
         raise InputError("the tags are numbers; -r scores each token as an entity, and -o names the outside tag", file)
     result = score_tags(gold, run, ignore=None)
     whole, rows = (

@@ -1,7 +1,7 @@
 """Tag schemes: from a tag for each token to entities, and back."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import product, repeat
 from typing import NamedTuple
@@ -55,9 +55,14 @@ def split_tag(tag: str) -> tuple[str, str]:
     return "", tag
 
 
-def are_numbers(tags: Sequence[str]) -> bool:
+def are_numbers(tags: Iterable[str]) -> bool:
     """Label IDs or scores, which would pass for tags with no prefix. Zeros alone are O."""
-    return set(tags) != {"0"} and all(re.fullmatch(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?", tag.strip()) for tag in tags)
+    seen = set()
+    for tag in tags:
+        if tag not in seen and not re.fullmatch(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?", tag.strip()):
+            return False
+        seen.add(tag)
+    return seen != {"0"}
 
 
 def _respelled(tags: Sequence[str]) -> Sequence[str]:
