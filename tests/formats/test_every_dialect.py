@@ -65,11 +65,7 @@ def test_every_way_of_counting_is_found(written, counting, inclusive, quoted):
         documents = corpus(seed)
         clean = written("clean", json_spans, documents, ["gold"])
         own = written("own", json_spans, documents, ["gold"], Style(counting, inclusive, quoted))
-        try:
-            assert scores(own, clean) == scores(clean, own) == (size(documents, "gold"),) * 3, seed
-        except harem.InputError as error:  # with no entity at a text's first token, these may count from 1
-            if (counting, inclusive, quoted) != ("tokens", True, False) or "nothing shows whether" not in error.cause:
-                raise
+        assert scores(own, clean) == scores(clean, own) == (size(documents, "gold"),) * 3, seed
 
 
 @pytest.mark.parametrize("order", ORDERS)

@@ -146,3 +146,21 @@ def test_a_run_that_holds_every_document_twice_is_refused_unless_both_agree(scor
 def test_marks_around_each_sentence_do_not_hide_the_order(score, marks):
     run = [f"{marks[0]}/O {sentence} {marks[1]}/O" for sentence in reversed(SENTENCES)]
     assert counts(score(GOLDS["sentences"], columns(*run))) == ALL
+
+
+@pytest.mark.parametrize("gold", GOLDS)
+@pytest.mark.parametrize("form", ["^^/O {} $$/O", "{} -EOL-/O", "<|im|>/O {} <|im|>/O"])
+def test_any_marks_around_shuffled_sentences_are_passed_over(score, gold, form):
+    for seed in range(6):
+        run = [form.format(each) for each in random.Random(seed).sample(SENTENCES, len(SENTENCES))]
+        assert counts(score(GOLDS[gold], columns(*run))) == ALL, seed
+
+
+@pytest.mark.parametrize(
+    ("lost", "words", "right"),
+    [("Yo/O ./O", "Faros/B-LOC", 3), ("Olá/O Zé/B-LOC ./O", "the/B-LOC Grand/I-LOC Thing/I-LOC", 2)],
+)
+def test_a_rewritten_entity_takes_in_nothing_of_a_short_lost_sentence(score, lost, words, right):
+    gold = records(document("a", SENTENCES[2], "Vive/O em/O Faro/B-LOC", lost, SENTENCES[6]))
+    result = score(gold, records(document("a", SENTENCES[2], f"Vive/O em/O {words}", SENTENCES[6])))
+    assert (counts(result)[0], counts(result, "overlap")[0]) == (right, right)

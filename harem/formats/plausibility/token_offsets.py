@@ -71,6 +71,8 @@ def by_evidence(documents: Sequence[Standoff]) -> tuple[Convention, str]:
             return PLAIN, f"from 0 with exclusive ends is assumed, though nothing rules out {others}; {_REMEDY}"
     elif len(likely) == 1:
         return likely[0], ""
+    elif capitalised := _only_one_with_capitals(documents, allowed):
+        return capitalised, ""
     ways = " or ".join(way.title for way in allowed)
     line = next(each.document.line for each in documents if each.given)
     raise InputError(f"nothing shows whether these are {ways}; {_REMEDY}", line=line)
@@ -94,3 +96,15 @@ def _count_wordless(documents: Sequence[Standoff], way: Convention) -> int:
     """The entities that would be nothing but punctuation."""
     selected = (each.document.text[edges[0] : edges[-1]] for each in documents for edges in each.placed(way))
     return sum(not any(map(str.isalnum, words)) for words in selected)
+
+
+def _only_one_with_capitals(documents: Sequence[Standoff], ways: list[Convention]) -> Convention | None:
+    """The way under which entities begin with a capital, if under each other way several more of them do not."""
+
+    def count_uncapitalised(way: Convention) -> int:
+        initials = (each.document.text[edges[0] : edges[0] + 1] for each in documents for edges in each.placed(way))
+        return sum(not initial.isupper() for initial in initials)
+
+    counts = {way: count_uncapitalised(way) for way in ways}
+    best, runner_up, *_ = sorted(ways, key=counts.__getitem__)
+    return best if counts[runner_up] >= max(2 * counts[best], counts[best] + _FEWEST) else None

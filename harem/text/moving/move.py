@@ -89,7 +89,8 @@ def _kept_to_their_lines(
         own = [(spans[0][row], spans[1][row]) for row in rows]
         for row, span, place in zip(rows, own, _moved_in_line(gold, known, run, own, survivor), strict=True):
             words = run.text[slice(*span)]
-            if likeness(gold.text[slice(*place)], words) >= likeness(gold.text[start[row] : end[row]], words):
+            first_likeness = likeness(gold.text[start[row] : end[row]], words) if len(words) > CHANCE_MATCH else 0
+            if likeness(gold.text[slice(*place)], words) >= first_likeness:
                 start[row], end[row] = place
     return start, end
 

@@ -4,6 +4,7 @@ Places here are ranks among the visible characters. An edge in a matching block 
 An edge in a changed stretch is *loose*: it starts out at the stretch's own edge, and may then be improved.
 """
 
+import math
 import re
 from typing import NamedTuple
 
@@ -27,7 +28,10 @@ _CANDIDATES = 3
 _LOST_TEXT = 8
 """Characters. Where the run is shorter by more, it has lost text, and not merely reworded it."""
 _SURE_LIKENESS = 0.6
+_TOKEN = re.compile(r"\w+|\S")
 _SENTENCE_END = re.compile(r"[.!?](\s|$)")
+_FULL_STOP = re.compile(r"\w(\w{4}| )[.!?](\s|$)")
+"""After a word that is no abbreviation."""
 
 
 class Edges(NamedTuple):
@@ -93,6 +97,7 @@ class EdgeSearch:
         self._gold = comparison.gold.squeezed
         self._written = comparison.gold.written
         self._run = comparison.run.squeezed
+        self._run_written = comparison.run.written
         self._stretches = comparison.stretches()
         self._lost = _lost_around(comparison)
         self._tokens = gold_tokens
@@ -127,17 +132,33 @@ class EdgeSearch:
             words = self._run[starts.in_run[row] : ends.in_run[row]]
             first_block = starts.block[row] if starts.loose[row] else starts.block[row] + 1
             blocks = range(min(first_block, ends.block[row]), ends.block[row] + 1)
-            if self._is_guess(words, placed, self._lost[blocks].max()):
+            written = self._run_written(starts.in_run[row], ends.in_run[row])
+            lost = math.inf if self._has_lost_a_sentence(blocks) else self._lost[blocks].max()
+            if self._is_guess(words, written, placed, lost):
                 starts.in_gold[row], ends.in_gold[row] = self._surely_placed(words, placed, blocks[0])
 
-    def _is_guess(self, words: str, placed: Span, lost: int) -> bool:
-        start, end = placed
-        if end <= start or self._likeness(placed, words) >= _SURE_LIKENESS:
+    def _has_lost_a_sentence(self, blocks: range) -> bool:
+        """Longer words for an entity may hide the loss of a short one."""
+        gold_start, _, run_start, _ = self._stretch_before(blocks[0])
+        _, gold_stop, _, run_stop = self._stretch_before(blocks[-1])
+        if gold_stop - gold_start > _GOLD_REACH or run_stop - run_start > _RUN_REACH:
             return False
+        ours, theirs = self._written(gold_start, gold_stop), self._run_written(run_start, run_stop)
+        return bool(_FULL_STOP.search(ours)) and not _SENTENCE_END.search(theirs)
+
+    def _is_guess(self, words: str, written: str, placed: Span, lost: float) -> bool:
+        start, end = placed
+        if end <= start:
+            return False
+        is_alike = self._likeness(placed, words) >= _SURE_LIKENESS
         if self._is_entity(start, end):
             # What `EUA` saves on `Estados Unidos` is not lost.
-            return lost - max(end - start - len(words), 0) > _LOST_TEXT
-        return lost > _LOST_TEXT or (lost > 0 and bool(_SENTENCE_END.search(self._written(start, end))))
+            return not is_alike and lost - max(end - start - len(words), 0) > _LOST_TEXT
+        there = self._written(start, end)
+        if is_alike:  # but its last letters may have matched a word of the lost text
+            return lost > _LOST_TEXT and len(_TOKEN.findall(there)) > len(_TOKEN.findall(written))
+        crosses_sentences = _SENTENCE_END.search(there) and (lost > 0 or not _SENTENCE_END.search(written))
+        return lost > _LOST_TEXT or bool(crosses_sentences)
 
     def _is_entity(self, start: int, end: int) -> bool:
         first, stop = np.searchsorted(self._entity_starts, (start, start + 1))
