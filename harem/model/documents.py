@@ -41,7 +41,7 @@ class Alt(Struct, array_like=True, gc=False):
     readings: int
 
 
-class Document(Struct):
+class Document(Struct, gc=False):
     id: str
     """Empty where the source names no documents."""
     text: str

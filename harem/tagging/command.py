@@ -66,7 +66,7 @@ class Finished:
         for line in path.read_bytes().split(b"\n") if path and path.exists() else ():
             with suppress(msgspec.MsgspecError, UnicodeError):  # the line that a kill cut short
                 key, document, is_bare = msgspec.json.decode(line, type=tuple[str, Document, bool])
-                self.documents[key] = Standoff(document, [None] * len(document.entities)) if is_bare else document
+                self.documents[key] = Standoff(document, {}) if is_bare else document
 
     def key(self, id: str, text: str) -> str:
         return digest([self.made_by, id, text], 32)

@@ -102,7 +102,7 @@ def _are_all_words(pairs: list[list[Any]], text: str) -> bool:
 
 def _by_offsets(records: list[Fields], text: str) -> Document | Standoff:
     standoff = standoff_of_text(records, text, KEYS)
-    return checked(settled_alone(standoff)) if any(standoff.quotes) else standoff
+    return checked(settled_alone(standoff)) if standoff.quotes else standoff
 
 
 def checked(document: Document) -> Document:

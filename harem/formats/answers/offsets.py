@@ -28,7 +28,7 @@ def by_offsets(value: Any, text: str, keys: Keys) -> Document | Standoff | None:
     quoted = [None if "word" in item else pick(item, WORD_KEYS, str) for item in map(as_object, value)]
     try:
         standoff = standoff_of_text(value, text, keys)
-        is_bare = not any(quoted) and not any(standoff.quotes)
+        is_bare = not any(quoted) and not standoff.quotes
         document = standoff.document if is_bare else settled_alone(standoff)
     except InputError:
         return None

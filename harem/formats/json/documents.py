@@ -1,6 +1,6 @@
 """From records to a collection, by one of their keys: of spans, or of tags."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import msgspec
@@ -30,6 +30,8 @@ OF_DOCUMENT = {"alts": list[Alt], "omitted": list[tuple[int, int]], "faults": li
 """What harem's own JSON keeps of a document."""
 ValueOf = Callable[[Fields], Any]
 ABSENT: Any = object()
+_NONE: Any = ()
+"""For a document's empty lists. It becomes columns straight away, and most never have an ALT or a fault."""
 
 
 class Records(NamedTuple):
@@ -101,11 +103,12 @@ def by_spans(source: Records, value_of: ValueOf) -> Collection:
     return replace(collection, source=replace(collection.source, divided=divided))
 
 
-def _with_items(source: Records, value_of: ValueOf) -> list[tuple[Record, Any]]:
+def _with_items(source: Records, value_of: ValueOf) -> Iterable[tuple[Record, Any]]:
     """Each record with its entities. Where there is a record for each entity, those of one document become one."""
-    found = [(record, value_of(record.fields)) for record in source.records]
-    if not all(isinstance(items, list) and len(items) <= 1 for _, items in found):
-        return found
+    values = [value_of(record.fields) for record in source.records]
+    if not all(isinstance(items, list) and len(items) <= 1 for items in values):
+        return zip(source.records, values, strict=True)
+    found = list(zip(source.records, values, strict=True))
     keys = source.keys
     by_id: dict[str | int, list[tuple[Record, Any]]] = {}
     for number, (record, items) in enumerate(found):
@@ -153,7 +156,7 @@ def _document(
             raise InputError(f"{cause}: {ids}. Give the gold's IDs, or each record's text", line=line)
         has = ", ".join(list(fields)[:8]) or "none"
         raise InputError(f"no text under a known key (this has: {has}); name it with --json-keys text=KEY", line=line)
-    document = Document(id, text, [], [], [], *_facts(fields), line)
+    document = Document(id, text, [], _NONE, _NONE, *_facts(fields), line, faults=_NONE)
     for key, kind in OF_DOCUMENT.items():
         if key in fields:
             try:

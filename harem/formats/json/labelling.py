@@ -59,7 +59,7 @@ def tell_words_from_labels(standoffs: Sequence[Standoff]) -> None:
         return
     for each, row, words, label in doubtful:
         each.document.entities[row].labels = labels_of(label)
-        if each.quotes[row] in (None, label):
+        if words and each.quotes.get(row, label) == label:
             each.quotes[row], each.firm = words, False
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
@@ -16,10 +16,13 @@ from harem.formats.json.shapes import records_within
 _BETWEEN = re.compile(r"[\s,]*")
 
 
-class Record(NamedTuple):
+class Record(msgspec.Struct, gc=False):
     line: int
     fields: Fields
     """With its keys in lower case."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.line, self.fields))
 
 
 def is_json(text: str) -> bool:

@@ -65,10 +65,10 @@ def standoff_of(
     items: list[Any], document: Document, keys: Keys, tokens: list[str] | None = None, role: str = "run"
 ) -> Standoff:
     """The document with these entities, whose offsets are still to be settled."""
-    standoff = Standoff(document, [], tokens=tokens)
+    standoff = Standoff(document, {}, tokens=tokens)
     start_key, end_key = keys["start"][0], keys["end"][0]
     label_key = "label" if keys["label"][0] == "labels" else keys["label"][0]
-    for item in items:
+    for row, item in enumerate(items):
         # Nearly all are a triple, or an object with the usual keys and no others.
         start = end = label = quote = None
         if type(item) is dict and len(item) == 3 + ("text" in item):
@@ -77,15 +77,17 @@ def standoff_of(
             start, end, label = item
         if type(start) is type(end) is int and type(label) is str and 0 <= start <= end < 1 << 40:
             document.entities.append(Entity(start, end, _named(label), "", {}, document.line))
-            standoff.quotes.append(quote if type(quote) is str else None)
+            if quote and type(quote) is str:
+                standoff.quotes[row] = quote
             continue
         fields = with_label_of_side(as_object(item), keys, role)
         names = ("label", "mention") if type(item) is list else keys["label"]
         strings = list(dict.fromkeys(fields[key] for key in names if type(fields.get(key)) is str))
         if len(strings) > 1:
-            standoff.two_strings[len(document.entities)] = strings[0], strings[1]
+            standoff.two_strings[row] = strings[0], strings[1]
         document.entities.append(_entity(fields, keys, document.line))
-        standoff.quotes.append(_quote(fields, keys, standoff))
+        if quote := _quote(fields, keys, standoff):
+            standoff.quotes[row] = quote
     return standoff
 
 

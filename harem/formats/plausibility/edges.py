@@ -50,7 +50,7 @@ def settle(documents: Sequence[Standoff], file: str, role: str, declared: Conven
     doubtful = [each for each in documents if declared != CODE_POINTS or not each.is_sound()]
     faulty = [each for each in doubtful if any(each.faults(each.placed(declared)))]
     convention, doubt = _best(documents, faulty, declared) if faulty else declared, ""
-    quoted = any(any(each.quotes) for each in faulty)
+    quoted = any(each.quotes for each in faulty)
     is_unexplained = convention == declared == CODE_POINTS
     if faulty and not quoted and (convention.unit == "tokens" or (is_unexplained and fit_their_tokens(documents))):
         convention, doubt = by_evidence(documents)
@@ -77,7 +77,7 @@ def settle(documents: Sequence[Standoff], file: str, role: str, declared: Conven
                 for old, new, fault in zip(each.given, placed, faults, strict=True)
             ]
         )
-    anomalies += _unexplained(remaining, sum(len(each.quotes) for each in documents), file, role)
+    anomalies += _unexplained(remaining, sum(len(each.document.entities) for each in documents), file, role)
     return Settled(convention, anomalies)
 
 
@@ -142,7 +142,7 @@ def _unexplained(remaining: list[tuple[Standoff, int, str]], entities: int, file
     misquoted = [(each, row) for each, row, fault in remaining if fault == "quote"]
     for each, row in misquoted:
         if each.firm or 2 * len(misquoted) > entities:
-            cause = f"{described(each, row)}, not “{excerpt(each.quotes[row] or '')}”"
+            cause = f"{described(each, row)}, not “{excerpt(each.quotes[row])}”"
             raise InputError(cause, each.document.file, each.document.entities[row].line)
     cut = [(each, row) for each, row, fault in remaining if fault == "cut"]
     if not cut:

@@ -31,9 +31,9 @@ def squeezed(words: str) -> str:
 
 class Standoff:
     def __init__(
-        self, document: Document, quotes: list[str | None], firm: bool = True, tokens: list[str] | None = None
+        self, document: Document, quotes: dict[int, str], firm: bool = True, tokens: list[str] | None = None
     ) -> None:
-        """`quotes` are the entities' words, where given; unless `firm`, under a key that may mean more."""
+        """`quotes` are the entities' words, by row, where given; unless `firm`, under a key that may mean more."""
         self.document, self.quotes, self.firm, self.tokens = document, quotes, firm, tokens
         self.two_strings: dict[int, tuple[str, str]] = {}
         """By row: what was taken for the label, and another string that may be the label instead."""
@@ -59,12 +59,12 @@ class Standoff:
     def is_sound(self) -> bool:
         """A quick way to see that `faults` would find none in the offsets as they are given."""
         text = self.document.text
-        for entity, quote in zip(self.document.entities, self.quotes, strict=True):
+        for row, entity in enumerate(self.document.entities):
             start, end = entity.start, entity.end
             if entity.gaps or not 0 <= start < end <= len(text):
                 return False
-            if quote:
-                if text[start:end] != quote:
+            if row in self.quotes:
+                if text[start:end] != self.quotes[row]:
                     return False
             elif text[start - 1 : start].isalnum() or text[end : end + 1].isalnum() or text[end - 1].isspace():
                 return False
@@ -78,7 +78,7 @@ class Standoff:
         return [self._fault(row, edges, shifted) for row, edges in enumerate(placed)]
 
     def _fault(self, row: int, edges: Edges, shifted: bool) -> str:
-        text, quote = self.document.text, self.quotes[row]
+        text, quote = self.document.text, self.quotes.get(row)
         start, end = edges[0], edges[-1]
         if UNPLACED in self.document.entities[row].attributes:
             return ""

@@ -22,7 +22,7 @@ def token_conventions(documents: Sequence[Standoff], faulty: list[Standoff]) -> 
     """Those worth trying: none, unless most entities are faulty as characters and the tokens are known."""
     if not _mostly_faulty(documents, faulty):
         return []
-    unknown = [each for each in faulty if not each.tokens and not any(each.quotes)]
+    unknown = [each for each in faulty if not each.tokens and not each.quotes]
     if unknown and not (_count(documents) >= _FEWEST and _is_spaced_out(unknown)):
         return []
     return _ALL
@@ -40,7 +40,7 @@ def fit_their_tokens(documents: Sequence[Standoff]) -> bool:
 
 def refuse_unknown_tokens(documents: Sequence[Standoff], faulty: list[Standoff]) -> None:
     """For offsets that nothing has explained: if all are small enough to count tokens, they do."""
-    if _count(documents) < _FEWEST or any(any(each.quotes) for each in faulty) or not _mostly_faulty(documents, faulty):
+    if _count(documents) < _FEWEST or any(each.quotes for each in faulty) or not _mostly_faulty(documents, faulty):
         return
     for each in documents:
         limit = len(_FINEST_TOKEN.findall(each.document.text)) + 1
@@ -79,7 +79,7 @@ def by_evidence(documents: Sequence[Standoff]) -> tuple[Convention, str]:
 
 
 def _count(documents: Sequence[Standoff]) -> int:
-    return sum(len(each.quotes) for each in documents)
+    return sum(len(each.document.entities) for each in documents)
 
 
 def _mostly_faulty(documents: Sequence[Standoff], faulty: list[Standoff]) -> bool:

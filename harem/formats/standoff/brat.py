@@ -88,7 +88,7 @@ def _collection(folder: Path, files: dict[str, Decoded], request: Request) -> Co
 def annotated(builder: Builder, text: str, annotations: str, role: str = "run", marked: bool = False) -> Document:
     """A text that was `marked` began with a byte-order mark, which brat counts as a character."""
     entities, quotes, others = _lines(annotations)
-    standoff = Standoff(Document("", text, entities), quotes)
+    standoff = Standoff(Document("", text, entities), {row: quote for row, quote in enumerate(quotes) if quote})
     builder.anomalies += settle([standoff], builder.file, role, _WITH_MARK if marked else CODE_POINTS).anomalies
     triggers = {fields[1].rpartition(":")[2] for _, fields in others if fields[0][0] == "E"}
     by_id = {entity.id: entity for entity in entities}
