@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from harem.base import limits
 from harem.base.errors import InputError
 from harem.formats.markup.builder import Builder, vague_labels
-from harem.model.documents import NO_ALT, Alt, Anomaly, Document, Entity, Labels, Span
+from harem.formats.markup.muc_readings import add_muc_readings
+from harem.model.documents import Anomaly, Document, Entity, Labels
 
 _NAME = r"[^\W\d][\w|.:-]*+"
 _ATTRIBUTE = rf"""({_NAME})\s*+=\s*+(?:"([^"<]*+)"|'([^'<]*+)'|[“”]([^“”<>]*+)[“”]|([^\s"'<>]*[^\s"'<>/]))"""
@@ -297,7 +298,7 @@ class _Scanner:
             line_end = document.text.find("\n", entity.start, entity.end)
             if line_end >= 0:
                 entity.end = line_end
-        _add_muc_readings(document)
+        add_muc_readings(document)
         self.documents.append(document)
         self.builder = None
         self.unclosed = set()
@@ -330,32 +331,3 @@ def _record_fact(document: Document, name: str, value: str) -> None:
         document.genres += (value,)
     elif name == "ORIGEM":
         document.variety = value
-
-
-def _add_muc_readings(document: Document) -> None:
-    """MUC's `ALT="text"` is a second reading of the entity, and `STATUS="OPT"` a reading without it."""
-    for entity in list(document.entities):
-        if entity.alt != NO_ALT or not ("ALT" in entity.attributes or "STATUS" in entity.attributes):
-            continue
-        spans = _found_within(entity, entity.attributes.pop("ALT", "").split("|"), document.text)
-        readings = 1 + len(spans)
-        if entity.attributes.get("STATUS", "").upper() == "OPT":
-            del entity.attributes["STATUS"]
-            readings += 1
-        if readings > 1:
-            entity.alt = len(document.alts)
-            document.alts.append(Alt(entity.start, entity.end, readings))
-            document.entities += [
-                Entity(start, end, entity.labels, "", entity.attributes, entity.line, alt=entity.alt, reading=reading)
-                for reading, (start, end) in enumerate(spans, 1)
-            ]
-
-
-def _found_within(entity: Entity, strings: list[str], text: str) -> list[Span]:
-    """The spans of those strings that the entity holds, in any case and spacing."""
-    spans = []
-    for string in strings:
-        pattern = r"\s*".join(map(re.escape, string.split()))
-        if pattern and (found := re.search(pattern, text[entity.start : entity.end], re.I)):
-            spans.append((entity.start + found.start(), entity.start + found.end()))
-    return spans
