@@ -29,6 +29,7 @@ from harem.settings.contests import load_contest
 from harem.settings.declared import DEFAULTS, Settings, gather
 
 _SETTINGS = ("categories", "inventory", "mapping", "partial", "relative", "repair", "scheme")
+_MOST_OTHER_LABELS = 200
 _PIECE = "X"
 """The tag of a word's later pieces, in BERT's convention."""
 _START_FACTOR = 1_000_003
@@ -58,6 +59,8 @@ def score_tags(
 
     def decoded(column: TagColumn, decoder: Decoder, gold: Chunks | None = None) -> Chunks:
         tags = ["O" if is_padding(tag) else tag for tag in tag_names(column, names, ignore)]
+        if gold and gold.scheme and _are_words(tags, gold):
+            raise InputError(f"the run holds words such as {tags[0]!r}, and tags are expected")
         if _PIECE in tags and _has_pieces(tags, gold):
             return _decoded_by_words(decoder, column.numbers, tags, sentences)
         return decoder.decode(column.numbers, tags, sentences, sentence_of)
@@ -74,6 +77,12 @@ def score_tags(
     alignment = _aligned(gold_entities, run_entities, tokens, _checksum(gold_chunks), options)
     alignment = replace(alignment, anomalies=gold_chunks.anomalies + run_chunks.anomalies)
     return score(judged(alignment, options))
+
+
+def _are_words(tags: list[str], gold: Chunks) -> bool:
+    """Many kinds, most of them with no prefix: the tokens have been passed by mistake."""
+    bare = sum(not split_tag(tag)[0] for tag in tags)
+    return bare > 4 * len(gold.labels) + _MOST_OTHER_LABELS and 2 * bare > len(tags)
 
 
 def _has_pieces(tags: list[str], gold: Chunks | None) -> bool:

@@ -94,3 +94,56 @@ def test_a_shuffled_run_with_its_digits_changed_keeps_every_entity(data, file):
     ]
     random.Random(1).shuffle(run)
     assert counts(harem.evaluate(data / "wnut17/gold.conll", file("run", as_columns(run)))) == UH_RITUAL
+
+
+def with_both(sides):
+    return as_columns(zip(*sentence, strict=True) for sentence in sides)
+
+
+def test_the_gold_beside_a_shuffled_run_is_known_though_equal_sentences_swap(wnut, file):
+    gold, sides = wnut
+    sides[797], sides[802] = sides[802], sides[797]
+    assert sides[797][0] == sides[802][0] and sides[797][1] != sides[802][1]
+    assert harem.evaluate(gold, file("run", with_both(sides))).inputs["run"].entities == 617
+
+
+def test_the_gold_beside_a_few_sentences_is_known(wnut, file):
+    gold, sides = wnut
+    for seed in range(4):
+        run = file("run", with_both(random.Random(seed).sample(sides, 20)))
+        assert harem.evaluate(gold, run).inputs["run"].layer == "column 3"
+
+
+def test_the_gold_beside_sentences_with_marks_around_them_is_known(wnut, file):
+    gold, sides = wnut
+    marked = [(["-BOS-", *words], ["O", *ours], ["O", *theirs]) for words, ours, theirs in sides]
+    run = with_both(sorted(marked, key=lambda sentence: len(sentence[0])))
+    assert counts(harem.evaluate(gold, file("run", run))) == UH_RITUAL
+
+
+def test_a_padded_last_batch_counts_once_and_two_epochs_are_refused(data, wnut, file):
+    gold, _ = wnut
+    run, other = (sentences(data / f"wnut17/{name}.conll") for name in ("uh_ritual", "gold"))
+    assert counts(harem.evaluate(gold, file("run", as_columns(run + run[:25])))) == UH_RITUAL
+    with pytest.raises(harem.InputError, match="1,287 sentences come twice"):
+        harem.evaluate(gold, file("run", as_columns(run + other)))
+
+
+@pytest.mark.parametrize("order", [lambda row: row[4], lambda row: row[2], lambda row: row[:2]])
+def test_a_spreadsheet_sorted_by_another_column_is_refused(wnut, file, order):
+    _, sides = wnut
+    rows = [
+        [str(sentence), str(token), *row]
+        for sentence, columns in enumerate(sides)
+        for token, row in enumerate(zip(*columns, strict=True))
+    ]
+    header = ["sentence_id", "token_id", "word", "gold", "pred"]
+    assert counts(harem.evaluate(file("both", as_columns([[header, *rows]])))) == UH_RITUAL
+    with pytest.raises(harem.InputError, match="sort them by sentence_id, then token_id"):
+        harem.evaluate(file("both", as_columns([[header, *sorted(rows, key=order)]])))
+
+
+def test_words_passed_for_tags_are_refused(wnut):
+    words, gold, _ = zip(*wnut[1], strict=True)
+    with pytest.raises(harem.InputError, match="holds words"):
+        harem.score_tags(gold, words)

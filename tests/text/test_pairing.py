@@ -164,3 +164,11 @@ def test_a_rewritten_entity_takes_in_nothing_of_a_short_lost_sentence(score, los
     gold = records(document("a", SENTENCES[2], "Vive/O em/O Faro/B-LOC", lost, SENTENCES[6]))
     result = score(gold, records(document("a", SENTENCES[2], f"Vive/O em/O {words}", SENTENCES[6])))
     assert (counts(result)[0], counts(result, "overlap")[0]) == (right, right)
+
+
+def test_a_record_for_each_entity_needs_no_id(score):
+    whole = [document("", sentence) for sentence in SENTENCES]
+    flat = [{"text": each["text"], "entities": [span]} for each in whole for span in each["entities"]]
+    assert (
+        counts(score(GOLDS["sentences"], records(*flat))) == counts(score(records(*flat), columns(*SENTENCES))) == ALL
+    )

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from harem.base.arrays import Ints, ints, per_value
+from harem.base.errors import InputError
 from harem.formats.columns.grid import Grid
 from harem.formats.tokenised.sentences import Sentences
 from harem.model.collection import Head
@@ -13,6 +14,7 @@ from harem.model.collection import Head
 _NUMBER = r"[\s_.-]*(?:id|idx|index|no|nr|num|number|name|#)?"
 _SENTENCE = re.compile(rf"(?i)(?:sent|sentence|frase){_NUMBER}")
 _DOCUMENT = re.compile(rf"(?i)(?:doc|document|documento|file){_NUMBER}")
+_TOKEN_NUMBER = re.compile(r"(?i)(?:token|tok|word)[\s_.-]*(?:id|idx|index|no|nr|num|number|position|#)|position")
 
 
 def numbers_something(values: list[str]) -> bool:
@@ -43,7 +45,33 @@ def divided(grid: Grid) -> Sentences:
             sentences = sentences.starting_also_at(_changes(*grid.column(place, required=False)))
         elif len(sentences.starts) == len(sentences.documents) or not layout.indexed:
             sentences = sentences.starting_also_at(_by_unnamed(*grid.column(place, required=False)))
+    _check_order(grid, sentences)
     return sentences
+
+
+def _check_order(grid: Grid, sentences: Sentences) -> None:
+    """A spreadsheet that was sorted by another column has its tokens out of order, as their numbers show."""
+    names = grid.layout.names[: grid.layout.width]
+    dividers = [place for place, name in enumerate(names) if is_divider(name)]
+    counter = next((place for place, name in enumerate(names) if _TOKEN_NUMBER.fullmatch(name)), None)
+    if not dividers or counter is None:
+        return
+    numbers, values = grid.column(counter, required=False)
+    if not all(value.isdecimal() and len(value) < 10 for value in values):
+        return
+    positions = ints(map(int, values))[numbers]
+    is_midway = positions > positions.min()
+    goes_back = (np.diff(positions, prepend=0) < 0) & is_midway
+    goes_back[sentences.starts] = False
+    # A sentence may come twice, but not in scraps.
+    ids = np.column_stack([grid.column(place, required=False)[0][sentences.starts] for place in dividers])
+    _, firsts, owners = np.unique(ids, axis=0, return_index=True, return_inverse=True)
+    openings = positions[sentences.starts]
+    resumes = sentences.starts[openings != openings[firsts[owners]]]
+    if len(strays := np.append(np.flatnonzero(goes_back), resumes)):
+        order = ", then ".join(names[place] for place in (*dividers, counter))
+        line = int(grid.line_of(strays).min())
+        raise InputError(f"the rows are out of order; sort them by {order}, as numbers", line=line)
 
 
 def _changes(numbers: Ints, values: list[str]) -> Ints:

@@ -1,6 +1,7 @@
 """From records to a collection, by one of their keys: of spans, or of tags."""
 
 from collections.abc import Callable, Iterable
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import msgspec
@@ -111,20 +112,27 @@ def _with_items(source: Records, value_of: ValueOf) -> Iterable[tuple[Record, An
     found = list(zip(source.records, values, strict=True))
     keys = source.keys
     by_id: dict[str | int, list[tuple[Record, Any]]] = {}
-    for number, (record, items) in enumerate(found):
-        by_id.setdefault(id_of(record.fields, keys) or number, []).append((record, items))
+    # With no ID, neighbours with one text are one document.
+    neighbours = groupby(found, lambda each: _text_or_tokens(each[0].fields, keys))
+    for number, (_, group) in enumerate(neighbours):
+        for record, items in group:
+            by_id.setdefault(id_of(record.fields, keys) or number, []).append((record, items))
     if len(by_id) == len(found):
         return found
     golds = source.request.gold_texts()
     joined = []
     for id, own in by_id.items():
-        texts = {str(pick(record.fields, (*keys["text"], *keys["tokens"]), str | list)) for record, _ in own}
+        texts = {_text_or_tokens(record.fields, keys) for record, _ in own}
         # An empty record beside a full one is another attempt.
         differ = all(items for _, items in own) and any(items != own[0][1] for _, items in own)
         if differ and len(texts) == 1 and f"{id}#2" not in golds:  # the gold itself may repeat the ID
             own = [(own[0][0], [item for _, items in own for item in items])]
         joined += own
     return joined if len(joined) < len(found) else found
+
+
+def _text_or_tokens(fields: Fields, keys: Keys) -> str:
+    return str(pick(fields, (*keys["text"], *keys["tokens"]), str | list))
 
 
 def _tokens_under_another_key(fields: Fields, text: str) -> list[str] | None:

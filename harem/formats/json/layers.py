@@ -25,6 +25,7 @@ _BOOKKEEPING = re.compile(
 )
 """Keys that tools leave blank, and that are never a tagger's answer."""
 _OTHER_SPANS = {"relations", "rels", "sections", "sentences", "sents", "sentiment", "hashtags", "urls"}
+_WHOSE = ("source", "origin", "annotator", "author", "user", "model", "side", "layer", "set", "kind", "from", "by")
 _FACTS = {"genre", "genres", "variety", "contest", *OF_DOCUMENT}
 
 
@@ -77,6 +78,8 @@ def _layers_under(key: str, source: Records) -> list[Layer]:
     def value_of(fields: Fields) -> Any:
         return fields.get(key, ABSENT)
 
+    if sides := _layers_by_side(key, _sample(value_of, source), source):
+        return sides
     whole = _layer(key, value_of, source)
     if not any(isinstance(value, dict) for value in _sample(value_of, source)):
         return [whole]
@@ -87,6 +90,26 @@ def _layers_under(key: str, source: Records) -> list[Layer]:
         layer.aliases = (name,)
         inner += [layer] if layer.nature in (Nature.ENTITIES, Nature.CHUNKS) else []
     return inner or [whole]
+
+
+def _layers_by_side(key: str, sample: list[Any], source: Records) -> list[Layer]:
+    """One list may hold the gold's spans among others, each saying whose it is, as with `"source": "gold"`."""
+    spans = [span for value in sample if isinstance(value, list) for span in value if isinstance(span, dict)]
+    for name in _WHOSE:
+        authors = dict.fromkeys(str(span[name]) for span in spans if name in span)
+        if len(authors) > 1 and any(side_of(author) == "gold" for author in authors):
+            layers = [_layer(f"{key}.{each}", partial(_spans_of, key, name, each), source) for each in authors]
+            for layer, author in zip(layers, authors, strict=True):
+                layer.aliases, layer.side, layer.nature = (author,), side_of(author), Nature.ENTITIES
+            return layers
+    return []
+
+
+def _spans_of(key: str, name: str, author: str, fields: Fields) -> Any:
+    spans = fields.get(key, ABSENT)
+    if not isinstance(spans, list):
+        return spans
+    return [span for span in spans if not isinstance(span, dict) or str(span.get(name, author)) == author]
 
 
 def _layers_in_tokens(key: str, source: Records) -> list[Layer]:

@@ -9,7 +9,7 @@ from harem.base.names import fold
 from harem.formats.layers.by_user import named, named_by_user
 from harem.formats.layers.layer import Layer, Nature, are_chunks
 from harem.formats.layers.likeness import Likeness, likeness, same_entities
-from harem.formats.layers.names import hints_at_annotation
+from harem.formats.layers.names import hints_at_annotation, hints_at_output
 from harem.formats.request import Request
 from harem.model.collection import Collection, categories_in
 from harem.model.source import Source
@@ -57,7 +57,7 @@ def gold_and_run(layers: list[Layer], request: Request, ends_with_both: bool) ->
     if ends_with_both:
         unnamed = [layer for layer in likely if not layer.side]
         has_gold = gold or any(layer.side == "gold" for layer in likely)
-        _check_order(unnamed, wanted=(not has_gold) + (not run))
+        _check_order(unnamed, wanted=(not has_gold) + (not run), has_run=bool(run))
         if not run and len(unnamed) >= (1 if has_gold else 2):
             run = unnamed.pop()
         if not has_gold and unnamed:
@@ -68,13 +68,17 @@ def gold_and_run(layers: list[Layer], request: Request, ends_with_both: bool) ->
     return gold or chosen(others, request), run
 
 
-def _check_order(layers: list[Layer], wanted: int) -> None:
+def _check_order(layers: list[Layer], wanted: int, has_run: bool) -> None:
     """The last two columns are the gold and the run only where headings do not suggest otherwise."""
     if not wanted or not layers or any(layer.name.isdigit() for layer in layers):
         return
-    usual = [hints_at_annotation(layer.name) for layer in layers]
+    names = [layer.name for layer in layers]
+    usual = list(map(hints_at_annotation, names))
     entities = [layer for layer in layers if layer.nature is Nature.ENTITIES]
-    if len(entities) > wanted or (wanted == 2 and usual == [False, True]):
+    is_reversed = usual == [False, True] or list(map(hints_at_output, names)) == [True, False]
+    if len(entities) > wanted and has_run:
+        raise InputError(f"nothing says which is the gold. Name one:\n{listing(layers, '--gold-column')}")
+    if len(entities) > wanted or (wanted == 2 and is_reversed):
         choices = listing(layers, "--run-column")
         raise InputError(f"nothing says which is the gold and which the run. Name both, with --gold-column:\n{choices}")
 

@@ -2,9 +2,9 @@
 
 import re
 
-_GOLD = {"gold", "golden", "true", "truth", "groundtruth", "reference", "ref", "expected", "actual"}
+_GOLD = {"gold", "golden", "true", "truth", "groundtruth", "reference", "ref", "expected", "actual", "manual", "human"}
 _PREDICTED = {"pred", "preds", "predict", "predicted", "prediction", "predictions"}
-_RUN = _PREDICTED | {"system", "sys", "run", "hyp", "hypothesis", "guess", "guessed", "hat"}
+_RUN = _PREDICTED | {"system", "sys", "run", "hyp", "hypothesis", "guess", "guessed", "hat", "auto", "automatic"}
 _ANNOTATION = {"ner", "ne", "bio", "iob", "y", "tag", "tags", "label", "labels", "entity", "entities", "ents", "spans"}
 _OUTPUT = {"output", "outputs", "model", "result", "results", "answer"}
 _OTHER = re.compile(
@@ -37,6 +37,10 @@ def says_predictions(name: str) -> bool:
 
 def hints_at_annotation(name: str) -> bool:
     return bool(_words(name) & (_ANNOTATION | _OUTPUT))
+
+
+def hints_at_output(name: str) -> bool:
+    return bool(_words(name) & _OUTPUT)
 
 
 def says_something_else(name: str) -> bool:

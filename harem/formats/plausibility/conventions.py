@@ -28,6 +28,8 @@ class Convention(NamedTuple):
     inclusive: bool = False
     stripped: bool = False
     """Whether counting began after the spaces with which the text opens."""
+    collapsed: bool = False
+    """Whether each run of spaces and line ends was counted as one."""
 
     def __str__(self) -> str:
         parts = [
@@ -37,6 +39,7 @@ class Convention(NamedTuple):
             {0: "", 1: "from 1", -1: "without the byte-order mark"}[self.mark],
             "with inclusive ends" if self.inclusive else "",
             "after the leading spaces" if self.stripped else "",
+            "with runs of spaces as one" if self.collapsed else "",
         ]
         return " ".join(["offsets", *filter(None, parts)]) if any(parts) else ""
 
@@ -63,7 +66,11 @@ class Convention(NamedTuple):
             return _between_tokens(spans, _token_spans(text, tokens))
         codes, code_of = np.unique(code_points(text), return_inverse=True)
         sizes = np.array([_size(chr(code), self) for code in codes.tolist()], np.int64)
-        counts = offsets(sizes[code_of])
+        sizes = sizes[code_of]
+        if self.collapsed:
+            is_space = np.array([chr(code).isspace() for code in codes.tolist()], bool)[code_of]
+            sizes[is_space] = ~np.append(False, is_space[:-1])[is_space]
+        counts = offsets(sizes)
         if self.stripped:
             spans = spans + counts[len(text) - len(text.lstrip())]
         places = np.searchsorted(counts, spans, "right") - 1
@@ -131,4 +138,5 @@ def conventions_for(text: str) -> list[Convention]:
         accents.append("decomposed")
     marks: list[Literal[0, 1, -1]] = [0, -1 if text.startswith("\ufeff") else 1]
     stripped = [False, True] if text[:1].isspace() else [False]
-    return [Convention(*fields) for fields in product(units, line_ends, accents, marks, (False, True), stripped)]
+    ways = [Convention(*fields) for fields in product(units, line_ends, accents, marks, (False, True), stripped)]
+    return ways + [Convention(stripped=each, collapsed=True) for each in stripped if re.search(r"\s\s", text)]

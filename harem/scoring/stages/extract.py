@@ -14,21 +14,14 @@ from harem.scoring.header import Header
 from harem.scoring.measures.registry import check_measures
 from harem.settings.contests import Contest, load_contest
 from harem.settings.declared import Settings
-from harem.text.pairing.affixes import without_affixes, without_markers
-from harem.text.pairing.pair import pair
+from harem.text.pairing.pair import pair, with_the_golds_tokens
 from harem.text.pairing.twice import refuse_two_annotations
-from harem.text.pairing.unknown import restored
 
 
 def extract(gold: Collection, run: Collection, settings: Settings) -> Extraction:
-    unknown = 0
-    if run.source.tokenised and gold.texts.text != run.texts.text:
-        run = without_markers(gold, run)
-    if gold.source.tokenised and run.source.tokenised and gold.texts.text != run.texts.text:
-        run, unknown = restored(gold, without_affixes(gold, run))
+    run, unknown = with_the_golds_tokens(gold, run)
     pieces, dropped = pair(gold, run)
-    if gold.source.divided:
-        refuse_two_annotations(run, pieces)
+    refuse_two_annotations(gold, run, pieces)
     if unknown:
         message = f"the run has a placeholder such as [UNK] for {counted(unknown, 'word')}"
         dropped.append(Anomaly("changed-text", message, run.source.name))

@@ -8,6 +8,7 @@ from harem.model.pieces import Pieces
 from harem.text.by_position import document_bounds, same_tokens
 from harem.text.characters import Characters
 from harem.text.pairing.search import UnitSearch
+from harem.text.pairing.sentences import lines_of
 from harem.text.units import line_starts
 
 _PASSES = [(4, True), (2, True), (4, False), (4, False), (1, True)]
@@ -36,6 +37,8 @@ def locate(gold: Collection, run: Collection) -> Pieces:
     whole_run = Pieces(ints([0]), ints([len(run_text) - 1]), ints([0]))
     line_bounds = line_starts(gold.texts)
     lines = _search(gold_letters, line_bounds, run_letters, run, by_documents=False)
+    if len(lines.start) == len(line_bounds) - 1 > 1 and _repeats_lines(lines, run_text):
+        return Pieces(lines.start, lines.end, np.zeros(len(lines.start), np.int64))
     if len(lines.start):
         return _as_one_document(lines, run.texts)
     has_one_line = len(line_bounds) == 2
@@ -54,6 +57,12 @@ def _search(
         search.widen_to_documents(run.texts)
     found = search.found()
     return Pieces(search.start[found], search.end[found], found)
+
+
+def _repeats_lines(found: Pieces, run: str) -> bool:
+    """Whether the rest of the run only says some lines again, as where a last batch was padded."""
+    rest = set(lines_of(found.gaps(len(run)), run).texts(run))
+    return bool(rest) and rest.issubset(found.texts(run))
 
 
 def _as_one_document(lines: Pieces, run: Texts) -> Pieces:

@@ -7,9 +7,19 @@ from harem.base.wording import counted
 from harem.model.collection import END, Collection
 from harem.model.documents import Anomaly
 from harem.model.pieces import Pieces
+from harem.text.pairing.affixes import without_affixes, without_markers
 from harem.text.pairing.by_id import is_misnumbered, pieces_by_id
 from harem.text.pairing.locate import locate
 from harem.text.pairing.ordering import in_gold_order
+from harem.text.pairing.unknown import restored
+
+
+def with_the_golds_tokens(gold: Collection, run: Collection) -> tuple[Collection, int]:
+    """A tokenised run without what its tagger added or blanked out; and how many placeholders were filled in."""
+    if not run.source.tokenised or gold.texts.text == run.texts.text:
+        return run, 0
+    run = without_markers(gold, run)
+    return restored(gold, without_affixes(gold, run)) if gold.source.tokenised else (run, 0)
 
 
 def pair(gold: Collection, run: Collection) -> tuple[Pieces, list[Anomaly]]:
