@@ -1,5 +1,7 @@
 """Anchors: sequences of tokens that two texts share, which show how the texts line up."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from harem.base.arrays import Ints, extend_hashes
@@ -31,3 +33,27 @@ def sequences(ids: Ints, length: int, unique: bool) -> tuple[Ints, Ints]:
     if unique:
         return distinct[counts == 1], places[counts == 1]
     return distinct, places
+
+
+def longest_rising(xs: list[int], ys: list[int]) -> list[tuple[int, int]]:
+    """The longest chain of points that rises in y, by patience sorting.
+
+    >>> longest_rising([0, 1, 2, 3], [10, 90, 20, 30])
+    [(0, 10), (2, 20), (3, 30)]
+    """
+    lowest_ends: list[int] = []  # for each length of chain, the lowest y that ends one
+    ranks = []  # for each point, its place in the longest chain that ends with it
+    for y in ys:
+        rank = bisect_left(lowest_ends, y)
+        ranks.append(rank)
+        if rank == len(lowest_ends):
+            lowest_ends.append(y)
+        else:
+            lowest_ends[rank] = y
+    chain = []
+    wanted = len(lowest_ends) - 1
+    for x, y, rank in reversed(list(zip(xs, ys, ranks, strict=True))):
+        if rank == wanted:
+            chain.append((x, y))
+            wanted -= 1
+    return chain[::-1]

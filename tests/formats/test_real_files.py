@@ -109,8 +109,9 @@ def test_the_gold_beside_a_shuffled_run_is_known_though_equal_sentences_swap(wnu
 
 def test_the_gold_beside_a_few_sentences_is_known(wnut, file):
     gold, sides = wnut
-    for seed in range(4):
+    for seed in range(12):
         run = file("run", with_both(random.Random(seed).sample(sides, 20)))
+        assert harem.evaluate(gold, run, run_column="2").measures["category"].precision == 1
         assert harem.evaluate(gold, run).inputs["run"].layer == "column 3"
 
 

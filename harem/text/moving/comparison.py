@@ -12,7 +12,7 @@ from harem.model.collection import Texts
 from harem.text.characters import Characters, Tokens
 from harem.text.moving.diff import match_tokens
 from harem.text.moving.rematch import Marked, Window
-from harem.text.units import Spans
+from harem.text.units import Spans, line_starts
 
 # A changed stretch gets a diff of its characters if its length is within these bounds and its sides are so alike.
 _MIN_STRETCH, _MAX_STRETCH = 40, 100_000
@@ -70,6 +70,7 @@ class Comparison:
     def __init__(self, gold: Texts, gold_letters: Characters, run: Texts, run_letters: Characters) -> None:
         self.gold = gold_letters
         self.run = run_letters
+        self._gold_texts, self._run_texts = gold, run
         self.gold_bounds = gold_letters.rank(gold.bounds)
         self.run_bounds = run_letters.rank(run.bounds)
         self.unrelated: list[int] = []
@@ -86,13 +87,14 @@ class Comparison:
 
     def diff(self, documents: list[int], gold_entities: Spans, run_entities: Spans) -> Tokens:
         """Split some documents into the blocks that really match. Returns the gold's tokens, for use again."""
-        gold = _marked_tokens(self.gold, gold_entities)
-        run = _marked_tokens(self.run, run_entities)
+        gold = _marked_tokens(self._gold_texts, self.gold, gold_entities)
+        run = _marked_tokens(self._run_texts, self.run, run_entities)
         gold_firsts = gold.tokens.at(self.gold_bounds)
         run_firsts = run.tokens.at(self.run_bounds)
         numbers = ints(documents)
         edges = [gold_firsts[numbers], gold_firsts[numbers + 1] - 1, run_firsts[numbers], run_firsts[numbers + 1] - 1]
-        gold_at, run_at = match_tokens(gold, run, [Window(*row) for row in np.column_stack(edges).tolist()])
+        windows = [Window(*row) for row in np.column_stack(edges).tolist()]
+        gold_at, run_at = match_tokens(gold, run, windows)
 
         # A block opens after each gap in the matches, and with each document.
         after_gap = (np.diff(gold_at, prepend=-2) != 1) | (np.diff(run_at, prepend=-2) != 1)
@@ -159,7 +161,8 @@ class Comparison:
         return changes
 
 
-def _marked_tokens(letters: Characters, entities: Spans) -> Marked:
+def _marked_tokens(texts: Texts, letters: Characters, entities: Spans) -> Marked:
     start, end = entities
     tokens = Tokens(letters, cuts=np.append(start, end))
-    return Marked(tokens, *tokens.covered(letters.rank(start), letters.rank(end)))
+    lines = tokens.at(letters.rank(line_starts(texts)))
+    return Marked(tokens, lines, *tokens.covered(letters.rank(start), letters.rank(end)))

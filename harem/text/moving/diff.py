@@ -1,14 +1,14 @@
 """Which tokens of the run's text are which of the gold's."""
 
-from bisect import bisect_left
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from harem.base.arrays import Ints
-from harem.text.anchors import anchors, sequences
+from harem.text.anchors import anchors, longest_rising, sequences
 from harem.text.moving.rematch import Marked, Window, doubtful_windows, rematch
+from harem.text.moving.whole_lines import around_whole_lines
 
 _LONG = 4000
 """Tokens. Longer texts are first cut at anchors, since a diff takes time quadratic in its length."""
@@ -29,7 +29,8 @@ def match_tokens(gold: Marked, run: Marked, documents: list[Window]) -> tuple[In
     lost, added = [], []
     for document in documents:
         gold_matched[document.gold_stop] = run_matched[document.run_stop] = True  # the two ENDs
-        for segment in _segments(gold_ids, run_ids, document):
+        parts = _cut(document, around_whole_lines(gold, run, document))
+        for segment in (each for part in parts for each in _segments(gold_ids, run_ids, part)):
             gold_matched[segment.gold] = run_matched[segment.run] = True
             edits = _edits(gold_ids[segment.gold], run_ids[segment.run])
             lost += [segment.gold_start + at for edit, at, _ in edits if edit != "insert"]
@@ -60,12 +61,16 @@ def _segments(gold: Ints, run: Ints, document: Window) -> list[Window]:
     # Chance repeats stand alone; true anchors share their shift with their neighbours.
     shifts = in_run - in_gold
     chosen = np.flatnonzero(shifts[_NEIGHBOUR:] == shifts[:-_NEIGHBOUR])[::_ANCHORS_PER_CUT]
-    cuts = _longest_rising((in_gold[chosen] + gold_start).tolist(), (in_run[chosen] + run_start).tolist())
-    corners = [(gold_start, run_start), *cuts, (gold_stop, run_stop)]
-    pieces = [
+    cuts = longest_rising((in_gold[chosen] + gold_start).tolist(), (in_run[chosen] + run_start).tolist())
+    pieces = _cut(document, cuts)
+    return [piece for piece in pieces if piece.cells <= _SLOW_CELLS or _alike(gold[piece.gold], run[piece.run])]
+
+
+def _cut(window: Window, cuts: list[tuple[int, int]]) -> list[Window]:
+    corners = [(window.gold_start, window.run_start), *cuts, (window.gold_stop, window.run_stop)]
+    return [
         Window(gold_from, gold_to, run_from, run_to) for (gold_from, run_from), (gold_to, run_to) in pairwise(corners)
     ]
-    return [piece for piece in pieces if piece.cells <= _SLOW_CELLS or _alike(gold[piece.gold], run[piece.run])]
 
 
 def _alike(gold: Ints, run: Ints) -> bool:
@@ -74,27 +79,3 @@ def _alike(gold: Ints, run: Ints) -> bool:
     run_phrases, _ = sequences(run, _PHRASE_TOKENS, unique=False)
     shared = np.intersect1d(gold_phrases, run_phrases, assume_unique=True)
     return 3 * len(shared) >= min(len(gold_phrases), len(run_phrases))
-
-
-def _longest_rising(xs: list[int], ys: list[int]) -> list[tuple[int, int]]:
-    """The longest chain of points that rises in y, by patience sorting.
-
-    >>> _longest_rising([0, 1, 2, 3], [10, 90, 20, 30])
-    [(0, 10), (2, 20), (3, 30)]
-    """
-    lowest_ends: list[int] = []  # for each length of chain, the lowest y that ends one
-    ranks = []  # for each point, its place in the longest chain that ends with it
-    for y in ys:
-        rank = bisect_left(lowest_ends, y)
-        ranks.append(rank)
-        if rank == len(lowest_ends):
-            lowest_ends.append(y)
-        else:
-            lowest_ends[rank] = y
-    chain = []
-    wanted = len(lowest_ends) - 1
-    for x, y, rank in reversed(list(zip(xs, ys, ranks, strict=True))):
-        if rank == wanted:
-            chain.append((x, y))
-            wanted -= 1
-    return chain[::-1]

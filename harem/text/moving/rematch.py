@@ -30,9 +30,10 @@ Chain = tuple[int, int, int, "Chain | None"]
 
 
 class Marked(NamedTuple):
-    """One side's tokens, and which of them lie in an entity or continue one."""
+    """One side's tokens, those that open its lines, and which lie in an entity or continue one."""
 
     tokens: Tokens
+    lines: Ints
     inside: Bools
     continuing: Bools
 
