@@ -7,8 +7,8 @@ import msgspec
 from harem.audit.consistency import Suspect
 from harem.audit.cross_validation import Audit
 from harem.audit.lexicon import Lexicon
-from harem.audit.sheets import read_sheet, suspects_sheet
-from harem.base.errors import InputError
+from harem.audit.sheets import suspects_sheet
+from harem.base.editable import free_name, write_editable
 from harem.base.files import write
 from harem.base.tables import Figure, percent
 from harem.base.wording import Context, counted
@@ -82,24 +82,12 @@ def page(audit: Audit) -> Page:
 
 
 def write_audit(audit: Audit, lexicon: Lexicon | None, folder: Path) -> list[Path]:
-    """A sheet that someone has begun to correct is kept, and the new one takes the next free name."""
-    sheet, number = folder / "suspects.tsv", 1
-    while sheet.exists() and _edited(sheet):
-        sheet = folder / f"suspects-{(number := number + 1)}.tsv"
-    files: dict[Path, str | bytes] = {
-        sheet: suspects_sheet(audit.suspects, audit.column, str(audit.inputs["corpus"])),
-        folder / "audit.json": msgspec.json.encode(audit),
-    }
+    """A sheet or a dictionary that someone has edited, or that was read, is kept: the new one takes a free name."""
+    wanted = {"suspects.tsv": suspects_sheet(audit.suspects, audit.column, str(audit.inputs["corpus"]))}
     if lexicon and audit.lexicon:
-        files[folder / "additions.dic"] = lexicon.additions(audit.lexicon)
-    for path, content in files.items():
-        write(path, content)
+        wanted["additions.dic"] = lexicon.additions(audit.lexicon)
+    editable = {free_name(folder, name, content): content for name, content in wanted.items()}
+    write_editable(folder, editable)
+    write(figures := folder / "audit.json", msgspec.json.encode(audit))
     write_report(page(audit), *(reports := [folder / "audit.html", folder / "audit.pdf"]))
-    return [*reports, *files]
-
-
-def _edited(sheet: Path) -> bool:
-    try:
-        return any(row["correction"] for _, row in read_sheet(sheet, ("line", "correction")))
-    except InputError:
-        return True
+    return [*reports, *(folder / name for name in editable), figures]

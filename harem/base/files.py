@@ -3,6 +3,7 @@
 import hashlib
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,6 +12,7 @@ import msgspec
 from harem.base import limits
 from harem.base.errors import InputError
 from harem.base.garbled import sound_text
+from harem.base.inputs import note_input, refuse_inputs
 
 PathLike = str | os.PathLike[str]
 PIPE = "-"
@@ -23,10 +25,13 @@ def read_bytes(path: PathLike, limit: int = 0) -> bytes:
     limit = limit or limits.FILE_BYTES
     try:
         if path == PIPE:
+            with suppress(OSError):  # it may be a file that the shell has opened
+                note_input(os.fstat(sys.stdin.buffer.fileno()))
             data = _read_within(sys.stdin.buffer, limit, path)
         else:
             with open(path, "rb") as file:
-                if os.fstat(file.fileno()).st_size > limit:
+                note_input(status := os.fstat(file.fileno()))
+                if status.st_size > limit:
                     raise _too_large(limit, path)
                 data = _read_within(file, limit, path)
     except IsADirectoryError:
@@ -77,18 +82,28 @@ def digest(value: object, length: int = 8) -> str:
     return checksum(msgspec.json.encode(value, order="sorted"))[:length]
 
 
-def write(path: PathLike, data: bytes | str) -> None:
-    """Replace a file in one step, so that nobody sees half of it; `-` is standard output."""
+def as_stored(path: PathLike, data: bytes | str) -> bytes:
     data = data.encode() if isinstance(data, str) else data
+    if Path(path).suffix != ".gz":
+        return data
+    import gzip
+
+    return gzip.compress(data, 6, mtime=0)
+
+
+def write(path: PathLike, data: bytes | str, updating: bool = False) -> None:
+    """Replace a file in one step, so that nobody sees half of it; `-` is standard output.
+
+    A file that this command has read is refused, unless `updating` it is the command's job.
+    """
+    data = as_stored(path, data)
     if path == PIPE:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
         return
     target = Path(path)
-    if target.suffix == ".gz":
-        import gzip
-
-        data = gzip.compress(data, 6, mtime=0)
+    if not updating:
+        refuse_inputs(path)
     try:
         if target.exists() and not target.is_file():  # a device or a named pipe must not be replaced
             target.write_bytes(data)
@@ -108,15 +123,3 @@ def write(path: PathLike, data: bytes | str) -> None:
         raise
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", path) from None
-
-
-def refuse_overwriting(output: PathLike, *inputs: PathLike | None) -> None:
-    """Either may be a folder."""
-    if output == PIPE or not os.path.exists(output):
-        return
-    for path in (path for path in inputs if path and os.path.exists(path)):
-        ours, theirs = Path(output).resolve(), Path(path).resolve()
-        if os.path.samefile(path, output) or ours.is_relative_to(theirs):
-            raise InputError("is an input of this command; write to another file", output)
-        if theirs.is_relative_to(ours):
-            raise InputError(f"holds {theirs.name}, an input of this command; write to another folder", output)

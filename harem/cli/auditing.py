@@ -11,7 +11,7 @@ from harem.audit.cross_validation import Plan, audited, suspect_table
 from harem.audit.external import External
 from harem.audit.lexicon import Lexicon
 from harem.audit.regrouping import regroup, tokenisation
-from harem.base.files import PIPE, refuse_overwriting, write
+from harem.base.files import PIPE, write
 from harem.base.shell import Command
 from harem.base.wording import counted
 from harem.cli.options import READING, format_option, json_option, limit_option, settings_options
@@ -167,7 +167,6 @@ def correct(
         raise click.UsageError(
             "--reverse needs --map." if reverse else "Give a sheet of suspects, --rules, --map or --retokenise."
         )
-    refuse_overwriting(output, corpus, sheet, rules, table, retokenise)
     rows = read_suspects(sheet) if sheet else []
     source = Tagged(corpus, gather(column=column or audited_column(rows), encoding=encoding))
     changes = corrections(source, rows, sheet, accept_all) if sheet else {}

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from harem.base.errors import InputError
-from harem.base.files import PIPE, refuse_overwriting, write
+from harem.base.files import PIPE, write
 from harem.base.names import spelled
 from harem.base.tables import Table
 from harem.cli.options import READING, format_option, json_option, limit_option, settings_options
@@ -129,7 +129,6 @@ def agree(a: str, b: str, csv_file: str | None, limit: int, as_json: bool, forma
     with working("Comparing"):
         found = agreement(a, b, settings)
     if csv_file:
-        refuse_overwriting(csv_file, a, b, *settings.paths())
         write_csv(csv_file, found.to_adjudicate(decision=True))
     if as_json:
         print_json(found)

@@ -5,7 +5,6 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from harem.base.files import refuse_overwriting
 from harem.cli.options import READING, output_option, scheme_option, settings_options
 from harem.cli.printing import note, report_losses
 from harem.cli.progress import working
@@ -32,7 +31,6 @@ commands = click.Group()
 def convert(input: str, output: str, to: str | None, written_scheme: str, no_ids: bool, **options: Any) -> None:
     """Write INPUT in another format, and say what that cannot hold."""
     format, settings = format_for(to, output), gather(**options)
-    refuse_overwriting(output, input, *settings.paths())
     with working("Converting"):
         collection = in_scenario(reading.read_gold(input, settings), settings)
         documents = [replace(document, id="") if no_ids else document for document in collection.documents()]

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from harem.base.files import PIPE, refuse_overwriting
+from harem.base.files import PIPE
 from harem.base.names import spelled
 from harem.base.wording import counted, plain
 from harem.cli.hints import naming_other_golds
@@ -50,7 +50,6 @@ def errors(
         found = Occurrences(alignment)
     chosen = [each for each in found.all if not kinds or each.kind in kinds]
     if csv_file:
-        refuse_overwriting(csv_file, gold, run, *settings.paths())
         write_csv(csv_file, found.export(chosen))
     if as_json:
         rows = [found.described(each) for each in chosen if kinds or each.kind != "right"]

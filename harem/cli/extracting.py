@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from harem.base.files import refuse_overwriting, write
+from harem.base.files import write
 from harem.cli.catalogue import SUMMARIES
 from harem.cli.hints import naming_other_golds
 from harem.cli.options import from_make, output_option, settings_options, with_inherited
@@ -24,7 +24,6 @@ commands = click.Group()
 @from_make
 def extract(gold: str, run: str | None, output: str, **options: Any) -> None:
     settings = with_inherited(**options)
-    refuse_overwriting(output, gold, run, *settings.paths())
     with naming_other_golds(run), working("Reading"):
         data = encode(extracted(gold, run, settings))
     write(output, data)

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 import click
 import msgspec
 
 from harem.base import tables
+from harem.base.editable import write_editable
 from harem.base.files import PIPE, write
 from harem.base.tables import Table, as_text
 from harem.base.wording import plain, plain_lines
@@ -24,7 +26,11 @@ def print_json(value: object) -> None:
 
 
 def write_csv(path: str, table: tables.Table) -> None:
-    write(path, tables.as_csv(table) + "\n")
+    text = tables.as_csv(table) + "\n"
+    if path == PIPE:
+        write(path, text)
+    else:
+        write_editable(Path(path).parent, {Path(path).name: text})
 
 
 def print_tables(shown: Iterable[tables.Table], format: str = "text") -> None:

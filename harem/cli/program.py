@@ -8,6 +8,7 @@ import click
 
 from harem.base import version
 from harem.base.errors import InputError
+from harem.base.inputs import guarding_inputs
 from harem.base.wording import plain_lines
 from harem.cli.catalogue import SECTIONS, SUMMARIES
 
@@ -70,7 +71,8 @@ def run(arguments: list[str], program: str = "harem") -> int:
     stage = program.removeprefix("harem-")
     entry = (command(stage) if stage in SUMMARIES else None) or harem
     try:
-        status = entry.main(arguments, program if stage in SUMMARIES else "harem", standalone_mode=False, **_HELP)
+        with guarding_inputs():
+            status = entry.main(arguments, program if stage in SUMMARIES else "harem", standalone_mode=False, **_HELP)
         sys.stdout.flush()
         return status if isinstance(status, int) else 0
     except click.ClickException as error:

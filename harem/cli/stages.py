@@ -7,7 +7,7 @@ import click
 from msgspec.structs import replace
 
 from harem.base.errors import InputError
-from harem.base.files import PIPE, refuse_overwriting, write
+from harem.base.files import PIPE, write
 from harem.cli.catalogue import SUMMARIES
 from harem.cli.options import from_make, output_option, settings_options, with_inherited
 from harem.cli.progress import working
@@ -47,7 +47,6 @@ def _add_command(name: str, before: str) -> None:
     @from_make
     def stage(input: str, output: str, **options: Any) -> None:
         settings = with_inherited(**options)
-        refuse_overwriting(output, input, *settings.paths())
         opened = envelope.unwrap(input, before)
         header = opened.header
         if name == "filter":

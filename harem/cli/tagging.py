@@ -7,8 +7,9 @@ import click
 import msgspec
 
 from harem.base.errors import InputError
-from harem.base.files import PIPE, refuse_overwriting, write
+from harem.base.files import PIPE, write
 from harem.base.folders import write_folder
+from harem.base.inputs import refuse_inputs
 from harem.base.names import file_names
 from harem.base.shell import Command
 from harem.base.wording import counted
@@ -41,7 +42,6 @@ commands = click.Group()
 def text(gold: str, output: str, out: str | None, as_json: bool, **options: Any) -> None:
     """Write the text of GOLD, with no markup or metadata. A gold with no documents is taken sentence by sentence."""
     settings = gather(**options)
-    refuse_overwriting(out or output, gold, *settings.paths())
     collection = reading.read_gold(gold, settings)
     texts = unit_texts(collection)
     if out:
@@ -90,8 +90,8 @@ def tag(
     if Path(output).is_dir():
         raise InputError("this is a folder, and the run is one file", output)
     settings, command = gather(**options), Command(line, timeout)
-    refuse_overwriting(output, gold, *settings.paths())
     collection = reading.read_gold(gold, settings)
+    refuse_inputs(output)
     partial = None if output == PIPE else Path(output).with_name(f".{Path(output).name}.partial")
     if partial and fresh:
         partial.unlink(missing_ok=True)

@@ -7,7 +7,6 @@ import click
 from msgspec.structs import asdict, replace
 
 from harem.base.errors import InputError
-from harem.base.files import refuse_overwriting
 from harem.base.tables import Cell, Table, amount, change, percent
 from harem.base.wording import excerpt
 from harem.cli.options import READING, json_option, output_option, scheme_option, settings_options
@@ -188,7 +187,6 @@ def _serve(tuner: Tuner, work: Work, path: Path, out: Path, port: int) -> None:
 @settings_options((name for name in READING if name not in ("scheme", "gold_format", "metadata")), filter=False)
 def vote(runs: list[str], output: str, to: str | None, written_scheme: str, **options: Any) -> None:
     """Combine RUNS, in any schemes and formats: an entity stays if most of them have it. The first breaks ties."""
-    refuse_overwriting(output, *runs)
     with working("Voting"):
         combined, anomalies = voted([reading.read_run(run, None, gather(**options)) for run in runs])
     own = combined.source.format

@@ -40,5 +40,5 @@ def write_documents(documents: list[Document], output: PathLike, target: Target)
     elif output == PIPE:
         raise InputError(f"{target.format} is a folder of files; name it with -o")
     else:
-        write_folder(output, written)
+        write_folder(output, written, editable=True)
     return losses

@@ -129,10 +129,6 @@ class Settings(Struct, frozen=True, kw_only=True):
         """The settings that name a file."""
         return {name: value for name, value in self.given().items() if _names_file(name, value)}
 
-    def paths(self) -> list[str]:
-        """The files that the settings come from, or name."""
-        return [*(file for _, file, _ in self.lines), *self.files().values()]
-
     def signed(self) -> dict[str, str]:
         return {
             dashed(name): "yes" if value is True else value

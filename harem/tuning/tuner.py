@@ -5,7 +5,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from harem.base.files import checksum, read_bytes, refuse_overwriting, write
+from harem.base.files import checksum, read_bytes, write
+from harem.base.inputs import refuse_inputs
 from harem.base.names import safe
 from harem.model.source import TagAccount
 from harem.tuning.chunkers import Chunker
@@ -96,8 +97,7 @@ class Tuner:
         if (saved := folder / "macros.toml").is_file() and (old := read_bytes(saved)) != files["macros.toml"]:
             write(folder / f"earlier/macros-{checksum(old)[:8]}.toml", old)
         for name, content in files.items():
-            write(folder / name, content)
+            write(folder / name, content, updating=name == "macros.toml")
 
     def check_export(self, folder: Path) -> None:
-        for name in "train.txt", "test.txt":
-            refuse_overwriting(folder / name, self.train.corpus.path, self.test.corpus.path if self.test else None)
+        refuse_inputs(folder / "train.txt", folder / "test.txt")

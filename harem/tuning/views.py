@@ -160,7 +160,7 @@ class Session:
 
     def _become(self, work: Work) -> None:
         snapshot = Snapshot(self.tuner, work)
-        write(self.path, work.as_toml())
+        write(self.path, work.as_toml(), updating=True)
         self.now, self.revision = snapshot, os.urandom(8).hex()
 
     def change(self, work: Work, revision: str) -> None:
