@@ -35,9 +35,10 @@ STRAY := $(filter-out $(VARIABLES),$(filter $(SLIPS),$(TYPED)))
 $(if $(STRAY),$(error $(STRAY) is not one of $(VARIABLES)))
 MAKEOVERRIDES :=
 
-# `prepare` always runs. It rewrites a stamp only when the inputs or settings behind it have changed.
+# `prepare` always runs. It rewrites a stamp only when the inputs or settings behind it have changed,
+# and holds a lock on the run's folder until the stages are done.
 evaluate: $(INSTALLED)
-	@job=$$("$(BIN)harem" prepare evaluate) && eval "$$job" && $(MAKE) -f $(THIS) stages BIN="$(BIN)"
+	@"$(BIN)harem" prepare evaluate -- $(MAKE) -f $(THIS) stages BIN="$(BIN)"
 
 compare: $(INSTALLED)
 	@job=$$("$(BIN)harem" prepare compare) && eval "$$job" && "$(BIN)harem" compare "$$@"
@@ -48,33 +49,38 @@ gold: $(INSTALLED)
 ifdef HAREM_SCENARIO
 R := $(HAREM_FOLDER)
 S := $(HAREM_SCENARIO)
-stage = @echo "harem-$(1) -o $@" >&2 && "$(BIN)harem-$(1)" -o $@
+
+# A stage whose file is out of date only joins the queue. Then all start together, and each works in its turn.
+QUEUE = echo
+queue = $(eval QUEUE += | "$$(BIN)harem-$(1)" --in-turn $(2))
+stage = @$(call queue,$(1),-o $@ $(2)) rm -f $@ && echo "harem-$(1) -o $@" >&2
 
 stages: $S/report.html $S/report.pdf
+	@$(QUEUE) >/dev/null
 	@"$(BIN)harem" inspect $S/scores.json && echo && echo "Report: $S/report.html"
 
 $R/1-extracted.jsonl: $R/inputs.stamp
-	$(call stage,extract) -- "$$HAREM_GOLD_PATH" "$$HAREM_RUN_PATH"
+	$(call stage,extract,-- "$$$$HAREM_GOLD_PATH" "$$$$HAREM_RUN_PATH")
 $R/2-aligned.jsonl: $R/1-extracted.jsonl
-	$(call stage,align) $<
+	$(call stage,align,$<)
 $R/3-identified.jsonl: $R/2-aligned.jsonl
-	$(call stage,identify) $<
+	$(call stage,identify,$<)
 $S/4-filtered.jsonl: $R/3-identified.jsonl $S/scenario.stamp
-	$(call stage,filter) $<
+	$(call stage,filter,$<)
 $S/5-semantics.jsonl: $S/4-filtered.jsonl
-	$(call stage,semantics) $<
+	$(call stage,semantics,$<)
 $S/6-morphology.jsonl: $S/5-semantics.jsonl
-	$(call stage,morphology) $<
+	$(call stage,morphology,$<)
 $S/7-relations.jsonl: $S/6-morphology.jsonl
-	$(call stage,relations) $<
+	$(call stage,relations,$<)
 $S/8-mapped.jsonl: $S/7-relations.jsonl
-	$(call stage,map) $<
+	$(call stage,map,$<)
 $S/9-chosen.jsonl: $S/8-mapped.jsonl
-	$(call stage,choose) $<
+	$(call stage,choose,$<)
 $S/scores.json: $S/9-chosen.jsonl
-	$(call stage,score) $<
+	$(call stage,score,$<)
 %/report.html %/report.pdf: %/scores.json
-	@echo "harem-report -o $*" >&2 && "$(BIN)harem-report" -o $*/report.html -o $*/report.pdf $<
+	@$(call queue,report,-o $* $<) rm -f $*/report.html $*/report.pdf && echo "harem-report -o $*" >&2
 endif
 
 ifneq ($(wildcard harem/__init__.py),)

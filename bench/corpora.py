@@ -43,3 +43,9 @@ def written(path, words, tags):
 def files(folder, *arguments, **options):
     words, gold, run = pair(*arguments, **options)
     return written(folder / "gold.conll", words, gold), written(folder / "run.conll", words, run)
+
+
+def repeated_collection(path, times):
+    """Second HAREM's XML, with each document under so many IDs."""
+    head, _, body = path.read_text("latin-1").rpartition("</colHAREM>")[0].partition("<DOC ")
+    return head + "".join(f"<DOC {body}".replace('DOCID="', f'DOCID="{n}') for n in range(times)) + "</colHAREM>"

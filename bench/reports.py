@@ -22,7 +22,7 @@ def measure(folder):
         shutil.rmtree(folder / "reports", ignore_errors=True)
         subprocess.run(make, check=True, capture_output=True)
 
-    yield times_baseline("make evaluate, with both reports", *seconds(from_nothing, LXML), "lxml", 50)
+    yield times_baseline("make evaluate, with both reports", *seconds(from_nothing, LXML), "lxml", 30)
     yield times_baseline("make evaluate again", *seconds(make, LXML), "lxml")
     filters = []
     for number, (categories, alt) in enumerate(product(SCENARIOS, ("weighted", "relaxed", "best"))):

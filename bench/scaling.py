@@ -65,11 +65,7 @@ def unrelated_texts(scale, chance):
 
 
 def second_harem_repeated(scale, chance):
-    def repeated(path):
-        head, _, body = path.read_text("latin-1").rpartition("</colHAREM>")[0].partition("<DOC ")
-        return head + "".join(f"<DOC {body}".replace('DOCID="', f'DOCID="{n}') for n in range(scale)) + "</colHAREM>"
-
-    return repeated(GOLD2), repeated(RUN2)
+    return corpora.repeated_collection(GOLD2, scale), corpora.repeated_collection(RUN2, scale)
 
 
 SHAPES = [
@@ -94,7 +90,7 @@ def measure(folder):
     for shape in SHAPES:
         large, small = ([HAREM, "evaluate", *written(folder, shape, scale), "--json"] for scale in (10, 1))
         what, ours, baseline, figure, target = times_baseline(
-            shape.__name__.replace("_", " "), *seconds(large, small, turns=2), "a tenth", 10
+            shape.__name__.replace("_", " "), *seconds(large, small, turns=2), "a tenth", 12
         )
         yield (
             f"{what}, {large[2].stat().st_size / 1e6:.0f} MB",

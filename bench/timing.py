@@ -27,15 +27,19 @@ def seconds(*tasks, turns=5):
     return best
 
 
-def megabytes(command):
-    """Peak memory, from a small parent, since a child's peak starts at its parent's size."""
+def cost(command):
+    """The seconds and peak megabytes of one turn; from a small parent, since a child's peak starts at its parent's."""
     probe = (
-        "import os, subprocess as s, sys; print(os.wait4(s.Popen(sys.argv[1:], stdout=-3, stderr=-3).pid, "
-        "0)[2].ru_maxrss)"
+        "import os, subprocess as s, sys, time; start = time.perf_counter(); "
+        "_, status, used = os.wait4(s.Popen(sys.argv[1:], stdout=-3, stderr=-3).pid, 0); "
+        "print(time.perf_counter() - start, used.ru_maxrss); sys.exit(bool(status))"
     )
-    return int(subprocess.check_output([sys.executable, "-c", probe, *command])) / (
-        1 << 20 if sys.platform == "darwin" else 1024
-    )
+    duration, size = map(float, subprocess.check_output([sys.executable, "-c", probe, *command]).split())
+    return duration, size / (1 << 20 if sys.platform == "darwin" else 1024)
+
+
+def megabytes(command):
+    return cost(command)[1]
 
 
 def shown(duration):

@@ -9,6 +9,7 @@ from harem.cli.catalogue import SUMMARIES
 from harem.cli.hints import naming_other_golds
 from harem.cli.options import from_make, output_option, settings_options, with_inherited
 from harem.cli.progress import working
+from harem.cli.turns import taking_turn, turn_option
 from harem.scoring.pipeline import extracted
 from harem.scoring.stagefile.writing import encode
 from harem.settings.declared import ABOUT, is_early
@@ -22,8 +23,10 @@ commands = click.Group()
 @output_option
 @settings_options(name for name in ABOUT if is_early(name))
 @from_make
-def extract(gold: str, run: str | None, output: str, **options: Any) -> None:
+@turn_option
+def extract(gold: str, run: str | None, output: str, in_turn: bool, **options: Any) -> None:
     settings = with_inherited(**options)
-    with naming_other_golds(run), working("Reading"):
-        data = encode(extracted(gold, run, settings))
-    write(output, data)
+    with taking_turn(in_turn):
+        with naming_other_golds(run), working("Reading"):
+            data = encode(extracted(gold, run, settings))
+        write(output, data)

@@ -8,7 +8,8 @@ from harem.base.errors import InputError
 from harem.base.files import PIPE, PathLike
 from harem.cli.catalogue import SUMMARIES
 from harem.cli.progress import working
-from harem.report import individual, write_report
+from harem.cli.turns import taking_turn, turn_option
+from harem.report import drawer_for, individual, write_report
 from harem.scoring.alignment import Alignment
 from harem.scoring.header import STAGES, Header
 from harem.scoring.result import Result
@@ -30,7 +31,15 @@ commands = click.Group()
     metavar="PATH",
     help="An .html or .pdf file, or a folder for both. Repeatable. [default: beside INPUT]",
 )
-def report(input: str, output: list[str]) -> None:
+@turn_option
+def report(input: str, output: list[str], in_turn: bool) -> None:
+    targets = output or [PIPE if input == PIPE else str(Path(input).parent)]
+    paths = [path for target in targets for path in _files_for(target)]
+    with taking_turn(in_turn, lambda: list(map(drawer_for, paths))):
+        _draw(input, paths)
+
+
+def _draw(input: str, paths: list[PathLike]) -> None:
     data = envelope.read(input)
     if envelope.holds_scores(data):
         result = Result.from_json(data, input)
@@ -39,12 +48,11 @@ def report(input: str, output: list[str]) -> None:
             raise InputError(f"these scores were not made from the {STAGES['choose']} beside them", input)
     else:
         result, opened = None, envelope.unwrap(input, "choose", data)
-    targets = output or [PIPE if input == PIPE else str(Path(input).parent)]
     with working("Drawing"):
         alignment = decode(opened)
         assert isinstance(alignment, Alignment)
         page = individual.page(alignment, result or score(alignment))
-        write_report(page, *(path for target in targets for path in _files_for(target)))
+        write_report(page, *paths)
 
 
 def _made_from(result: Result, header: Header) -> bool:

@@ -1,5 +1,6 @@
 """Each stage between the first and the report as a program that reads one stage file and writes one."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
@@ -11,10 +12,13 @@ from harem.base.files import PIPE, write
 from harem.cli.catalogue import SUMMARIES
 from harem.cli.options import from_make, output_option, settings_options, with_inherited
 from harem.cli.progress import working
-from harem.scoring.header import STAGES, Header
+from harem.cli.turns import taking_turn, turn_option
+from harem.scoring.header import MAY_IDLE, STAGES, Header
 from harem.scoring.stagefile import envelope
 from harem.settings.contests import load_contest
 from harem.settings.declared import ABOUT, Settings
+
+_BEFORE = {name: before for before, name in pairwise(STAGES)}
 
 commands = click.Group()
 
@@ -37,32 +41,38 @@ def _settings_of(stage: str) -> list[str]:
     return [name for name, about in ABOUT.items() if about.stage == stage]
 
 
-def _add_command(name: str, before: str) -> None:
-    own = _settings_of(name)
+def _engine() -> Callable[[str, envelope.Envelope, Settings], bytes]:
+    from harem.scoring.stagefile.running import run_stage  # an idle stage is spared numpy
 
+    return run_stage
+
+
+def _output_of(name: str, input: str, settings: Settings) -> bytes:
+    opened = envelope.unwrap(input, _BEFORE[name])
+    header = opened.header
+    if name == "filter":
+        _check_early(settings, header, input)
+    elif header.scenario:
+        mine = Settings(**{key: value for key, value in settings.given().items() if key in _settings_of(name)})
+        header = replace(header, scenario=header.rules.adjusted(mine, header.contest))
+    if header.idles(name):
+        return envelope.wrap(replace(header, stage=name), opened.body, opened.columns)
+    with working("Working"):
+        return _engine()(name, opened._replace(header=header), settings)
+
+
+def _add_command(name: str, before: str) -> None:
     @commands.command(name, help=f"{SUMMARIES[name]}\n\nINPUT is what harem-{before} wrote, or - for standard input.")
     @click.argument("input", default=PIPE)
     @output_option
-    @settings_options(own, filter=name in ("filter", "score"))
+    @settings_options(_settings_of(name), filter=name in ("filter", "score"))
     @from_make
-    def stage(input: str, output: str, **options: Any) -> None:
+    @turn_option
+    def stage(input: str, output: str, in_turn: bool, **options: Any) -> None:
         settings = with_inherited(**options)
-        opened = envelope.unwrap(input, before)
-        header = opened.header
-        if name == "filter":
-            _check_early(settings, header, input)
-        elif header.scenario:
-            mine = Settings(**{key: value for key, value in settings.given().items() if key in own})
-            header = replace(header, scenario=header.rules.adjusted(mine, header.contest))
-        if header.idles(name):
-            write(output, envelope.wrap(replace(header, stage=name), opened.body, opened.columns))
-            return
-        from harem.scoring.stagefile.running import run_stage  # an idle stage is spared numpy
-
-        with working("Working"):
-            data = run_stage(name, opened._replace(header=header), settings)
-        write(output, data)
+        with taking_turn(in_turn, lambda: name in MAY_IDLE or _engine()):
+            write(output, _output_of(name, input, settings))
 
 
-for before, name in pairwise(STAGES):
+for name, before in _BEFORE.items():
     _add_command(name, before)

@@ -25,7 +25,7 @@ from harem.model.documents import Anomaly
 from harem.scoring import summary
 from harem.scoring.pipeline import aligned, extracted
 from harem.settings.declared import ABOUT, gather, is_early
-from harem.tagging.command import raw_text, tag_at_once, tag_each
+from harem.tagging.command import Finished, raw_text, tag_at_once, tag_each
 from harem.text.units import unit_texts
 
 _EARLY = [name for name in ABOUT if is_early(name)]
@@ -81,10 +81,10 @@ def text(gold: str, output: str, out: str | None, as_json: bool, **options: Any)
     help="For each call; 0 for none. [default: 600]",
 )
 @click.option("--jobs", "-j", type=click.IntRange(1, 256), default=1, metavar="N", help="How many calls run at once.")
-@click.option("--fresh", is_flag=True, help="Forget the documents that a failed try had finished.")
+@click.option("--resume/--fresh", help="Keep the documents that a failed try had finished. [default: fresh]")
 @settings_options(name for name in _EARLY if name not in ("contest", "metadata"))
 def tag(
-    gold: str, line: str, output: str, all_at_once: bool, timeout: float, jobs: int, fresh: bool, **options: Any
+    gold: str, line: str, output: str, all_at_once: bool, timeout: float, jobs: int, resume: bool, **options: Any
 ) -> None:
     """Feed the text of GOLD to your tagger, and save what comes back, in whatever format, as a run."""
     if Path(output).is_dir():
@@ -93,14 +93,19 @@ def tag(
     collection = reading.read_gold(gold, settings)
     refuse_inputs(output)
     partial = None if output == PIPE else Path(output).with_name(f".{Path(output).name}.partial")
-    if partial and fresh:
-        partial.unlink(missing_ok=True)
+    if resume and (all_at_once or not partial):
+        raise click.UsageError("--resume needs a file for -o, and one call for each document.")
+    finished = Finished(partial, command, settings, resume)
+    if resume:
+        texts = unit_texts(collection)
+        kept = len(texts) - len(finished.waiting(texts))
+        note(f"Resuming: {kept:,} of {len(texts):,} texts are kept from the last try.")
     if all_at_once:
         with working("Tagging"):
             documents = tag_at_once(collection, command, settings)
     else:
         with progress("Tagging") as advance:
-            documents = tag_each(collection, command, settings, jobs, partial, advance)
+            documents = tag_each(collection, command, settings, jobs, finished, advance)
     lost = [message for each in documents for kind, message in each.faults if kind == "lost-answer"]
     if len(lost) == len(documents) and not lost[0].startswith(EMPTY):
         if partial:

@@ -13,9 +13,10 @@ from harem.base.errors import InputError
 from harem.base.files import write
 from harem.base.folders import files_in
 from harem.cli.options import settings_options
-from harem.settings.declared import gather
+from harem.settings.declared import Settings, gather
 from harem.workspace import jobs
 from harem.workspace.download import fetch
+from harem.workspace.locking import locked
 
 commands = click.Group()
 
@@ -72,8 +73,9 @@ def _words(text: str) -> list[str]:
 
 @commands.command(hidden=True)
 @click.argument("goal", type=click.Choice(["evaluate", "compare"]))
-def prepare(goal: str) -> None:
-    """Turn make's variables into shell text for its next step."""
+@click.argument("command", nargs=-1)
+def prepare(goal: str, command: list[str]) -> None:
+    """Turn make's variables into shell text for its next step; or become COMMAND, with the run's folder locked."""
 
     def variable(name: str) -> str:
         return os.environ.get(f"HAREM_{name}", "").strip()
@@ -90,7 +92,15 @@ def prepare(goal: str) -> None:
     run = jobs.find(variable("RUN") or ("sample-tracks" if gold.stem == "sample-tracks" else "sample-good"), "runs")
     filter = jobs.find(variable("FILTER"), "filters") if variable("FILTER") else None
     settings = gather(filter, **given | _options.main(_words(variable("OPTIONS")), "OPTIONS", standalone_mode=False))
-    job = jobs.prepare(gold, run, settings, filter)
+    folder = jobs.claimed_folder(gold, run)
+    with locked(folder):
+        exported = _exported(gold, run, jobs.prepare(folder, gold, run, settings, filter), settings)
+        if command:
+            os.execvpe(command[0], command, os.environ | exported)
+    click.echo("export " + " ".join(f"{name}={shlex.quote(value)}" for name, value in exported.items()))
+
+
+def _exported(gold: Path, run: Path, job: jobs.Job, settings: Settings) -> dict[str, str]:
     values = {
         "GOLD_PATH": gold,
         "RUN_PATH": run,
@@ -98,4 +108,4 @@ def prepare(goal: str) -> None:
         "SCENARIO": job.scenario,
         "SETTINGS": msgspec.json.encode(settings).decode(),
     }
-    click.echo("export " + " ".join(f"HAREM_{name}={shlex.quote(str(value))}" for name, value in values.items()))
+    return {f"HAREM_{name}": str(value) for name, value in values.items()}

@@ -185,8 +185,10 @@ def _kappa(found: Occurrences) -> tuple[float | None, int]:
             names = [cell[side] for cell in cells if cell[side] != other]
             for row, name in zip(rows, names, strict=False):
                 marks.append((side, entities.start[row], entities.end[row], numbers.setdefault(name, len(numbers) + 1)))
-    for side, start, end, number in sorted(marks, key=lambda mark: mark[1] - mark[2]):
-        columns[side, starts.searchsorted(start) : starts.searchsorted(end)] = number
+    longest_first = np.array(sorted(marks, key=lambda mark: mark[1] - mark[2]), np.int64).reshape(-1, 4)
+    longest_first[:, 1:3] = np.searchsorted(starts, longest_first[:, 1:3])
+    for side, first, stop, number in longest_first.tolist():
+        columns[side, first:stop] = number
     columns = np.delete(columns, expand_ranges(*np.searchsorted(starts, texts.omitted.T))[1], 1)
     size = columns.shape[1]
     ours, theirs = (np.bincount(column, minlength=len(numbers) + 1) for column in columns)

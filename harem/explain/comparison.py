@@ -34,6 +34,7 @@ from harem.scoring.stages.score import score
 from harem.settings.declared import Settings
 
 _COMMON_ERRORS = 2000
+_NAMED_PAIRS = 3
 
 
 class Entry(NamedTuple):
@@ -61,6 +62,8 @@ class Test(Struct):
     difference: float
     p: float
     corrected_p: float
+    testable: bool
+    """False if the runs differ in so few units that no difference could be significant."""
 
 
 class Comparison(Struct):
@@ -94,11 +97,19 @@ class Comparison(Struct):
         title = f"Ranking by {self.measure} F"
         if self.scenario:
             title += f", scenario {self.scenario}"
+        return Table(title, columns, rows, self._on_groups())
+
+    def _on_groups(self) -> str:
+        if not any(each.groups for each in self.ranking):
+            return f"No test can tell these runs apart: they differ in too few of the gold's {self.units}."
         note = (
             f"Runs that share a letter do not differ significantly (Holm-corrected p ≥ {statistics.LEVEL}, over "
             f"{self.units})."
         )
-        return Table(title, columns, rows, note)
+        if pairs := [f"{each.better} and {each.worse}" for each in self.tests if not each.testable]:
+            more = f", nor {len(pairs) - _NAMED_PAIRS:,} more pairs" if len(pairs) > _NAMED_PAIRS else ""
+            note += f" No test can tell apart {', or '.join(pairs[:_NAMED_PAIRS])}{more}: they differ in too few."
+        return note
 
     def category_table(self) -> Table:
         names = sorted({name for each in self.ranking for name in each.categories})
@@ -224,14 +235,25 @@ def _compared(scenario: str, scored: list[_Scored]) -> Comparison:
 
     scored = sorted(scored, key=f, reverse=True)
     pairs = list(combinations(range(len(scored)), 2))
-    raw = [statistics.paired_test(scored[a].rows, scored[b].rows)["f"] for a, b in pairs]
+    raw = [statistics.paired_test(scored[a].rows, scored[b].rows, tests=len(pairs))["f"] for a, b in pairs]
+    differing = [statistics.differing_units(scored[a].rows, scored[b].rows) for a, b in pairs]
+    corrected, at_best = statistics.holm(raw), statistics.holm(list(map(statistics.least_p, differing)))
     tests = [
-        Test(scored[a].entry.name, scored[b].entry.name, round(f(scored[a]) - f(scored[b]), 12), p, corrected)
-        for (a, b), p, corrected in zip(pairs, raw, statistics.holm(raw), strict=True)
+        Test(
+            scored[a].entry.name,
+            scored[b].entry.name,
+            round(f(scored[a]) - f(scored[b]), 12),
+            raw[n],
+            corrected[n],
+            testable=not differing[n] or min(at_best[n], corrected[n]) < statistics.LEVEL,
+        )
+        for n, (a, b) in enumerate(pairs)
     ]
-    groups = _groups(
-        len(scored), [pair for pair, test in zip(pairs, tests, strict=True) if test.corrected_p >= statistics.LEVEL]
+    alike = [pair for pair, test in zip(pairs, tests, strict=True) if test.corrected_p >= statistics.LEVEL]
+    is_hopeless = any(differing) and not any(
+        test.testable for test, units in zip(tests, differing, strict=True) if units
     )
+    groups = [""] * len(scored) if is_hopeless else _groups(len(scored), alike)
     ranking = [
         Standing(
             1 + sum(f(other) > f(each) for other in scored),

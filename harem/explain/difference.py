@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from harem.base.tables import Cell, Figure, Table, change, percent
+from harem.base.wording import counted
 from harem.explain import statistics
 from harem.explain.comparison import check_same_documents
 from harem.explain.occurrences import Described, Occurrences, listing_table
@@ -86,5 +87,9 @@ def difference(gold: Input, old: Input, new: Input, settings: Settings) -> Diffe
         for result in results
         for line in (*result.advice, *summary.anomaly_brief(result.anomalies))
     ]
+    differing = statistics.differing_units(rows[0][after.lead], rows[1][after.lead])
+    if differing and statistics.least_p(differing) >= statistics.LEVEL:
+        units = counted(len(rows[0][after.lead]), statistics.unit_name(sides[0]))
+        warnings.insert(0, f"No test can tell these runs apart: they differ in only {differing} of the gold's {units}.")
     inputs = {"gold": after.inputs["gold"], "old": before.inputs["run"], "new": after.inputs["run"]}
     return Difference(after.signature, after.lead, measures, fixed, broken, warnings, inputs)

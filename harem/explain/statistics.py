@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from msgspec.structs import replace
 
-from harem.base.arrays import Floats, Ints
+from harem.base.arrays import Floats
 from harem.scoring.alignment import Alignment
 from harem.scoring.measures.registry import MEASURES, tallies
 from harem.scoring.result import Result
@@ -18,20 +18,40 @@ SEED, RESAMPLES, SHUFFLES, LEVEL = 12345, 2000, 10_000, 0.05
 RATIOS = ("precision", "recall", "f")
 METHOD = f"95% bootstrap intervals from {RESAMPLES:,} resamples"
 Interval = dict[str, tuple[float, float] | None]
+_FEWEST_DOCUMENTS = 12
+"""With fewer, even a collapse might not pass a corrected test."""
 _FEW_UNITS = 400
 _CELLS = 4_000_000
 
 
-def unit_tallies(alignment: Alignment, measures: list[str], starts: Ints | None = None) -> dict[str, Floats]:
-    """For each measure, a row for each document, or each sentence if the gold has no documents."""
-    starts = unit_starts(alignment.texts, alignment.header.gold.divided) if starts is None else starts
-    units = Units.starting_at(starts, alignment)
+def _goes_by_documents(alignment: Alignment) -> bool:
+    return len(alignment.texts.heads) >= _FEWEST_DOCUMENTS
+
+
+def unit_tallies(alignment: Alignment, measures: list[str]) -> dict[str, Floats]:
+    """For each measure, a row for each unit: a document or, if those are too few to test, a sentence."""
+    units = Units.starting_at(unit_starts(alignment.texts, _goes_by_documents(alignment)), alignment)
     found = tallies(alignment, [MEASURES[name] for name in measures], units)
     return {name: tally.core() for name, tally in found.items()}
 
 
 def unit_name(alignment: Alignment) -> str:
-    return "document" if alignment.header.gold.divided else "sentence"
+    if _goes_by_documents(alignment):
+        return "document"
+    return "sentence" if alignment.header.gold.tokenised else "line"
+
+
+def differing_units(old: Floats, new: Floats) -> int:
+    return int((new - old).round(9).any(1).sum())
+
+
+def least_p(units: int) -> float:
+    """Two-sided, for runs that differ in so many units, however much.
+
+    >>> least_p(1), least_p(5), least_p(6)
+    (1.0, 0.0625, 0.03125)
+    """
+    return min(2 * 0.5 ** min(units, 1000), 1.0)
 
 
 def ratios(sums: Floats) -> Floats:
@@ -95,10 +115,10 @@ def with_intervals(result: Result, alignment: Alignment) -> Result:
     )
 
 
-def paired_test(old: Floats, new: Floats, seed: int = SEED, drop: bool = False) -> dict[str, float]:
+def paired_test(old: Floats, new: Floats, seed: int = SEED, drop: bool = False, tests: int = 1) -> dict[str, float]:
     """Approximate randomisation: how often swapping the runs' units gives a difference as large.
 
-    Two-sided, or with `drop` for a fall from old to new.
+    Two-sided, or with `drop` for a fall from old to new. It may be one of many `tests`.
     """
     from statistics import NormalDist
 
@@ -108,19 +128,17 @@ def paired_test(old: Floats, new: Floats, seed: int = SEED, drop: bool = False) 
     if not differences.any():
         return dict.fromkeys(RATIOS, 1.0)
     moved = _trials(differences, True, seed)
-    observed, shuffled = (
-        np.nan_to_num(ratios(a)) - np.nan_to_num(ratios(b)),
-        np.nan_to_num(ratios((a + moved).round(9))) - np.nan_to_num(ratios((b - moved).round(9))),
-    )
-    if not drop:
-        observed, shuffled = abs(observed), abs(shuffled)
+    observed = np.nan_to_num(ratios(a)) - np.nan_to_num(ratios(b))
+    signed = np.nan_to_num(ratios((a + moved).round(9))) - np.nan_to_num(ratios((b - moved).round(9)))
+    observed, shuffled = (observed, signed) if drop else (abs(observed), abs(signed))
     p = ((shuffled >= observed - 1e-9).sum(0) + 1) / (len(shuffled) + 1)
-    if drop:
-        # A watch corrects for hundreds of tests, and needs p-values smaller than the shuffles can show.
-        least = 0.5 ** min(int(differences.any(1).sum()), 1000)
-        for n in np.flatnonzero((p * len(shuffled) < 1) & (shuffled.std(0) > 0)).tolist():
-            tail = NormalDist(shuffled[:, n].mean(), shuffled[:, n].std()).cdf(2 * shuffled[:, n].mean() - observed[n])
-            p[n] = min(p[n], max(tail, least))
+    if drop or 10 * tests > LEVEL * SHUFFLES:
+        # Correcting for hundreds of tests, as a watch does, needs p-values smaller than the shuffles can show.
+        sides = 1 if drop else 2
+        least = least_p(differing_units(old, new)) * sides / 2
+        for n in np.flatnonzero((p * len(shuffled) < 1) & (signed.std(0) > 0)).tolist():
+            tail = NormalDist(signed[:, n].mean(), signed[:, n].std()).cdf(2 * signed[:, n].mean() - observed[n])
+            p[n] = min(p[n], max(sides * tail, least))
     return dict(zip(RATIOS, p.tolist(), strict=True))
 
 

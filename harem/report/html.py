@@ -26,7 +26,7 @@ def _anchor(title: str) -> str:
     return re.sub(r"\W+", "-", title.lower())
 
 
-def as_html(page: Page) -> str:
+def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -41,9 +41,14 @@ def as_html(page: Page) -> str:
         "kind": lambda block: type(block).__name__,
         "points": lambda points: " ".join(f"{x:g},{y:g}" for x, y in points),
     }
+    return environment.get_template("page.html")
+
+
+_PAGE = _template()
+
+
+def as_html(page: Page) -> str:
     style, *scripts = ((TEMPLATES / name).read_text("utf-8") for name in ("report.css", "listing.js", "documents.js"))
     script = "\n".join(scripts)
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return environment.get_template("page.html").render(
-        page=page, style=Markup(style), script=Markup(script), digest=digest, width=drawing.WIDTH
-    )
+    return _PAGE.render(page=page, style=Markup(style), script=Markup(script), digest=digest, width=drawing.WIDTH)

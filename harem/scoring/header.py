@@ -20,6 +20,7 @@ STAGES = {
     "score": "scores.json",
 }
 """The stages in order, with the file that each writes."""
+MAY_IDLE = ("morphology", "relations", "map")
 
 
 class Header(Struct, frozen=True, kw_only=True):
@@ -40,7 +41,7 @@ class Header(Struct, frozen=True, kw_only=True):
         """Whether a judge has nothing to judge, and passes its input on."""
         if stage == "map":
             return not self.rules.compares_by_mapping
-        return stage in ("morphology", "relations") and stage not in self.rules.judges
+        return stage in MAY_IDLE and stage not in self.rules.judges
 
     @property
     def rules(self) -> Scenario:

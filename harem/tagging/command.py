@@ -60,7 +60,9 @@ def tag_at_once(gold: Collection, command: Command, settings: Settings) -> list[
 class Finished:
     """The documents of an earlier try, in a file that grows by a line for each. Another command's are not used."""
 
-    def __init__(self, path: Path | None, command: Command, settings: Settings) -> None:
+    def __init__(self, path: Path | None, command: Command, settings: Settings, resume: bool = False) -> None:
+        if path and not resume:  # the tagger may have been mended since
+            path.unlink(missing_ok=True)
         self.path, self.made_by = path, (command.line, settings.early().given())
         self.documents: dict[str, Document | Standoff] = {}
         for line in path.read_bytes().split(b"\n") if path and path.exists() else ():
@@ -70,6 +72,9 @@ class Finished:
 
     def key(self, id: str, text: str) -> str:
         return digest([self.made_by, id, text], 32)
+
+    def waiting(self, texts: dict[str, str]) -> list[str]:
+        return [id for id, text in texts.items() if self.key(id, text) not in self.documents]
 
     def add(self, text: str, output: Document | Standoff) -> None:
         document = document_of(output)
@@ -85,12 +90,12 @@ def tag_each(
     command: Command,
     settings: Settings,
     jobs: int = 1,
-    partial: Path | None = None,
+    finished: Finished | None = None,
     advance: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Document]:
     """One call for each document. After a failure, calls under way may finish, and no more begin."""
-    texts, finished = unit_texts(gold), Finished(partial, command, settings)
-    waiting = [id for id, text in texts.items() if finished.key(id, text) not in finished.documents]
+    texts, finished = unit_texts(gold), finished or Finished(None, command, settings)
+    waiting = finished.waiting(texts)
     stop, failed = threading.Event(), threading.Event()
 
     def tag(id: str) -> Document | Standoff | None:
@@ -117,8 +122,8 @@ def tag_each(
                     advance(done := done + 1, len(texts))
         finally:
             stop.set()
-    if isinstance(failure, CommandFailed) and partial and done:
-        kept = f"{done:,} of {len(texts):,} documents are kept for the next try of this command"
+    if isinstance(failure, CommandFailed) and finished.path and done:
+        kept = f"{done:,} of {len(texts):,} texts were done; if the tagger stays as it is, --resume goes on from there"
         raise CommandFailed(f"{failure.cause} ({kept})", failure.log)
     if failure:
         raise failure

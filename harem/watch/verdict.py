@@ -19,12 +19,9 @@ from harem.scoring.measures.mapped import MAPPED, by_tag
 from harem.scoring.result import Result
 from harem.scoring.scores import Score
 from harem.scoring.stages.score_categories import by_category
-from harem.text.units import unit_starts
 from harem.watch.config import Floors
 
 _MOST_BROKEN, _MOST_ANOMALIES, _FEWEST_UNITS = 300, 1000, 8
-_FEWEST_DOCUMENTS = 12
-"""With fewer, even a collapse could not pass the corrected test, so sentences are the units."""
 
 
 def record_run(
@@ -82,11 +79,8 @@ def _ratios(score: Score) -> Ratios:
 
 def _rows(alignment: Alignment, measure: str) -> dict[str, Floats]:
     """The measure's tallies by unit: overall, and for each category."""
-    starts = unit_starts(alignment.texts, len(alignment.texts.heads) >= _FEWEST_DOCUMENTS)
     parts = by_tag(alignment) if measure == MAPPED.name else by_category(alignment)
-    return {
-        name: statistics.unit_tallies(part, [measure], starts)[measure] for name, part in ((OVERALL, alignment), *parts)
-    }
+    return {name: statistics.unit_tallies(part, [measure])[measure] for name, part in ((OVERALL, alignment), *parts)}
 
 
 def _under_floors(record: Record, floors: Floors) -> list[str]:

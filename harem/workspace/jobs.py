@@ -10,14 +10,17 @@ import msgspec
 
 from harem.base import version
 from harem.base.errors import InputError
-from harem.base.files import PathLike, digest, write
+from harem.base.files import PathLike, checksum, digest, write
 from harem.base.folders import files_in
 from harem.base.names import safe
 from harem.formats.filenames import metadata_beside
 from harem.scoring.header import STAGES
 from harem.settings.declared import Settings, dashed, gather, is_early
+from harem.workspace.locking import locked
 
 INPUTS_STAMP, SCENARIO_STAMP = "inputs.stamp", "scenario.stamp"
+_CLAIM = ".paths"
+"""The gold and the run whose folder this is."""
 PACKAGE = Path(__file__).parent.parent
 REPORTS = ("report.html", "report.pdf")
 
@@ -88,9 +91,23 @@ class Job(NamedTuple):
     scenario: Path
 
 
-def prepare(gold: Path, run: Path, settings: Settings, filter: Path | None) -> Job:
+def claimed_folder(gold: Path, run: Path) -> Path:
+    """The first run of a name gets a folder of that name. Later ones add that of their parent, and then a checksum."""
+    owner = msgspec.json.encode([os.fsencode(os.path.relpath(path)).decode(errors="replace") for path in (gold, run)])
+    name = safe(_stem(run))
+    with_parent = f"{name}-{safe(Path(os.path.abspath(run)).parent.name)}"
+    with locked(folder_of(gold)):
+        for each in name, with_parent, f"{with_parent}-{checksum(owner)[:12]}":
+            claim = folder_of(gold) / each / _CLAIM
+            if not claim.exists():
+                write(claim, owner)
+            if claim.read_bytes() == owner:
+                break
+    return claim.parent
+
+
+def prepare(folder: Path, gold: Path, run: Path, settings: Settings, filter: Path | None) -> Job:
     """Rewrite each stamp only if what it stands for has changed, whatever the files' times say."""
-    folder = folder_of(gold) / safe(_stem(run))
     job = Job(folder, folder / scenario_name(settings, filter))
     values = settings.given() | {name: _fingerprint(path) for name, path in settings.files().items()}
     # A brat file's text lies beside it.

@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
@@ -231,3 +232,32 @@ def test_make_gold_fetches_the_real_collections(data, mirror, make, tmp_path):
         shutil.copy(path, tmp_path / "served")
     make(f"HAREM_MIRROR={mirror}", goal="gold")
     assert "variety:pt_BR" in make("GOLD=harem2", f"RUN={data}/harem2/generated.xml", "FILTER=variety-br")[0]
+
+
+def test_runs_of_one_name_have_their_own_folders_and_may_overlap(make, tmp_path, file, run_harem):
+    runs = {"a/pred.txt": GOOD, "b/pred.txt": WEAK, "c/b/pred.txt": REWRITTEN}
+    for name, source in runs.items():
+        file(name, source.read_bytes())
+    with ThreadPoolExecutor(4) as pool:
+        printed = list(pool.map(lambda name: make(f"RUN={name}")[0], [*runs, "a/pred.txt"]))
+    for name, own in zip([*runs, "a/pred.txt"], printed, strict=True):
+        assert run_harem("evaluate", GOLD, tmp_path / name).out in own
+        assert make(f"RUN=./{name}")[1] == []
+    assert len(list(tmp_path.glob("reports/sample/pred*/total/report.html"))) == 3
+
+
+def test_calls_that_read_one_run_differently_take_turns(make, file):
+    file("both.txt", "Rui B-PER O\nem O O\nFaro B-LOC B-LOC\n")
+    with ThreadPoolExecutor(2) as pool:
+        calls = [["GOLD=both.txt", "RUN=both.txt", f"OPTIONS=--gold-column 2 --run-column {n}"] for n in (2, 3)]
+        same, other = pool.map(lambda arguments: make(*arguments)[0], calls)
+    assert "66.67" in other and "66.67" not in same
+
+
+def test_make_goes_on_from_a_missing_file_and_says_once_why_a_stage_failed(make, tmp_path, file):
+    make()
+    (tmp_path / "reports/sample/sample-good/total/8-mapped.jsonl").unlink()
+    assert make()[1] == ["map", "choose", "score", "report"]
+    file("runs/sample-good.txt", "<DOC>")
+    printed, _ = make(status=2)
+    assert printed.count("harem: ") == 1 and not list(tmp_path.glob("reports/*/*/total/scores.json"))

@@ -116,20 +116,21 @@ def test_a_gold_with_no_documents_is_tagged_by_sentence_through_files(run_harem,
     assert (counts(harem.evaluate(gold, tmp_path / "run")), "2 entities in 2 texts" in notes) == ((2, 2, 2), True)
 
 
-def test_a_failure_names_the_document_and_finished_ones_are_kept(run_harem, gold, file, tmp_path):
+@pytest.mark.parametrize(("options", "again"), [([], ["a"]), (["--fresh"], ["a"]), (["--resume"], [])])
+def test_a_failure_names_the_document_and_finished_ones_are_kept_only_if_asked(
+    run_harem, gold, file, tmp_path, options, again
+):
     code = (
         f"print(os.environ['HAREM_DOCUMENT'], file=open('{tmp_path}/calls', 'a'))\nassert 'Ana' not in text or "
         f"os.path.exists('{tmp_path}/mended'), 'out of memory'\nprint(text)"
     )
     arguments = "tag", gold, "--command", tagger(file, code), "-o", tmp_path / "run"
     error = run_harem(*arguments, status=2).err
-    assert all(
-        part in error for part in ("document b; x", "AssertionError: out of memory", "1 of 2 documents are kept")
-    )
+    assert all(part in error for part in ("document b; x", "AssertionError: out of memory", "1 of 2 texts were done"))
     assert not (tmp_path / "run").exists()
     file("mended", "")
-    run_harem(*arguments)
-    assert (tmp_path / "calls").read_text().splitlines() == ["a", "b; x", "b; x"]
+    assert ("1 of 2 texts are kept" in run_harem(*arguments, *options).err) == (not again)
+    assert (tmp_path / "calls").read_text().splitlines() == ["a", "b; x", *again, "b; x"]
     assert not list(tmp_path.glob(".*"))
 
 
