@@ -9,6 +9,8 @@ from hypothesis import HealthCheck, settings
 
 from harem.cli import program
 
+os.environ["PYTHONWARNINGS"] = "error"  # in the programs that tests start, as in the tests themselves
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )

@@ -24,7 +24,7 @@ def token_starts(texts: Texts, tokenised: bool) -> Ints:
         return np.append(0, separators[:-1] + 1)
     letters = Characters(texts.text)
     starts = letters.places[letters.token_starts(ints())[:-1]]
-    return starts[codes[starts] != ord(END)]
+    return starts[codes[starts] != ord(END)].astype(np.int64)
 
 
 def unit_starts(texts: Texts, divided: bool) -> Ints:

@@ -39,7 +39,7 @@ class Sentences(NamedTuple):
         """
         codes, bounds = self.tokens.joined()
         codes[bounds[self.starts[1:]] - 1] = ord("\n")
-        codes[np.append(bounds[self.documents[1:]], len(codes)) - 1] = ord(END)
+        codes[bounds[self.documents[1:]] - 1] = codes[-1] = ord(END)
         trailing = np.flatnonzero(codes.view(np.int8) < -64)  # the bytes of a character after its first
 
         def offset_of(tokens: Ints) -> Ints:

@@ -29,7 +29,7 @@ def locate(gold: Collection, run: Collection) -> Pieces:
     gold_letters, run_letters = Characters(gold_text), Characters(run_text)
     if gold_letters.squeezed == run_letters.squeezed:
         # Only the spacing differs, so a document begins where the run has its first visible character.
-        starts = np.append(run_letters.places, len(run_text) - 1)[gold_letters.rank(gold.texts.bounds)]
+        starts = np.append(run_letters.places, ints([len(run_text) - 1]))[gold_letters.rank(gold.texts.bounds)]
         return Pieces(np.append(0, starts[1:-1]), starts[1:], documents)
     if gold.source.divided:
         return _search(gold_letters, gold.texts.bounds, run_letters, run, by_documents=run.source.divided)
