@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from nltk.tag import tnt
 
-from bench.timing import DATA, HAREM, seconds, times_baseline, times_faster, verdict, within
+from bench.timing import DATA, HAREM, megabytes, seconds, times_baseline, times_faster, verdict, within
 from harem.audit.cross_validation import Plan, cross_validated
 from harem.audit.suspects import ranked
 from harem.formats.tagged import Tagged
@@ -44,6 +44,27 @@ def _planted(corpus, plausible):
     return found
 
 
+def _with_tags(path, tokens, tags):
+    """The command that audits such a corpus. Tags follow each other at random, so that most trigrams are new."""
+    words = np.random.default_rng(SEED).integers(0, tokens // 5, tokens).tolist()
+    path.write_text("".join(f"w{word}\tT{word % tags}\n" + "\n" * (n % 20 == 19) for n, word in enumerate(words)))
+    return [HAREM, "audit", path, "--json"]
+
+
+def _many_tags(folder):
+    few, many, longer = (
+        _with_tags(folder / f"{tokens}-{tags}", tokens, tags) for tokens, tags in ((20_000, 40), (20_000, 399), (200_000, 399))
+    )
+    for what, ours, baseline, name, target in (
+        ("audit 20,000 tokens with 399 tags", many, few, "40 tags", 3),
+        ("audit 200,000 tokens with 399 tags", longer, many, "a tenth", 12),
+    ):
+        yield times_baseline(what, *seconds(ours, baseline, turns=2), name, target)
+        used, usual = megabytes(ours), megabytes(baseline)
+        ratio = used / usual
+        yield "its memory", f"{used:.0f} MB", f"{name} {usual:.0f} MB", f"{ratio:.2f} × as much", verdict(ratio, target)
+
+
 def measure(folder):
     for name, pattern in CORPORA.items():
         (path := folder / name).write_bytes(b"\n".join(file.read_bytes() for file in sorted(DATA.glob(pattern))))
@@ -70,3 +91,4 @@ def measure(folder):
         (folder / str(copies)).write_text(text)
     times = seconds(*([HAREM, "audit", folder / size, "--json"] for size in ("20", "2")), turns=2)
     yield times_baseline("audit 2,000,000 tokens", *times, "a tenth", 10)
+    yield from _many_tags(folder)

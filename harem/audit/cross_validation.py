@@ -141,14 +141,16 @@ def cross_validated(corpus: Tagged, plan: Plan) -> _Validated:
         tagger = Trigram(
             spelling, corpus.word[training], corpus.tag[training], corpus.part(training), len(corpus.tags), allowed
         )
-        best, margins = tagger.tagged(corpus.word[testing], corpus.part(testing), corpus.tag[testing])
-        choice = margins.argmax(1)
+        given, theirs, rivals = corpus.tag[testing], None, None
         if plan.external:  # it gives no margin, so ours weighs its suggestions
-            best = ints(
+            theirs = ints(
                 names.setdefault(name, len(names)) for name in plan.external.tags(corpus, training, testing, number + 1)
             )
-            choice = np.where(best < len(corpus.tags), best, corpus.tag[testing])
-        predicted[testing], suggestion[testing], margin[testing] = best, choice, margins[np.arange(len(choice)), choice]
+            rivals = np.where(theirs < len(corpus.tags), theirs, given)
+        ours, suggestion[testing], margin[testing] = tagger.reviewed(
+            corpus.word[testing], corpus.part(testing), given, rivals
+        )
+        predicted[testing] = ours if theirs is None else theirs
         known[testing] = tagger.frequency[corpus.word[testing]] > 0
         plan.advance(number + 1, plan.folds)
     return _Validated(predicted, list(names), suggestion, margin, known)

@@ -52,7 +52,7 @@ class Chunker(NamedTuple):
             tagger = Trigram(
                 Spelling([*features.names, ""]), features.numbers, labels.numbers, train.bounds, len(labels.names)
             )
-            numbers = tagger.tagged(test_features.among(features.names), test.bounds)[0]
+            numbers = tagger.tagged(test_features.among(features.names), test.bounds)
         else:
             return Ngrams(train, labels).tagged(features, test, test_features, self.kind == "bigram").strings()
         return Coded(numbers, labels.names).strings()

@@ -4,11 +4,13 @@ import csv
 import itertools
 import random
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
 from helpers import columns, xml
 
+from harem.analysers.learning.transitions import Dense, Sparse
 from harem.analysers.learning.trigram import Spelling, Trigram
 
 SUBJECTS = ["the/D dog/N", "a/D cat/N", "the/D old/A run/N", "they/P", "a/D walk/N"]
@@ -59,16 +61,34 @@ def test_viterbi_finds_the_best_path():
         Spelling(list("abcd")), chance.integers(0, 4, 200), chance.integers(0, 3, 200), np.arange(0, 201, 5), 3
     )
     words, bounds = chance.integers(0, 4, 13), np.array([0, 1, 6, 8, 13])
-    best, emission = tagger.tagged(words, bounds)[0], tagger.emission(np.arange(4))
+    best, emission = tagger.tagged(words, bounds), tagger.emission(np.arange(4))
     for a, b in itertools.pairwise(bounds):
 
         def likelihood(tags, own=words[a:b]):
             path = [3, 3, *tags, 3]
             return (
-                sum(tagger.transition[*path[n : n + 3]] for n in range(len(tags) + 1)) + emission[own, list(tags)].sum()
+                sum(tagger.transitions.of(*np.array(path[n : n + 3])) for n in range(len(tags) + 1)) + emission[own, list(tags)].sum()
             )
 
         assert likelihood(best[a:b]) == pytest.approx(max(map(likelihood, itertools.product(range(3), repeat=b - a))))
+
+
+def test_sparse_transitions_are_chances_and_agree_with_the_full_table():
+    sparse = Sparse(*np.random.default_rng(1).integers(0, 9, (3, 150)), 10)
+    dense, (first, second) = Dense(sparse, 10), np.divmod(np.arange(100), 10)
+    assert np.exp(sparse.with_each(2, first, second)).sum(1) == pytest.approx(1, abs=1e-5)
+    for gap in range(3):
+        assert sparse.with_each(gap, first, second) == pytest.approx(dense.with_each(gap, first, second), abs=1e-5)
+
+
+def test_many_tags_need_no_table_of_every_trigram():
+    word, tag = np.random.default_rng(1).integers(0, 399, (2, 5000))
+    bounds = np.arange(0, 5001, 20)
+    tracemalloc.start()
+    Trigram(Spelling([f"w{n}" for n in range(399)]), word, tag, bounds, 399).reviewed(word, bounds, tag)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 400**3
 
 
 def test_unknown_words_are_guessed_from_their_spelling(run_harem, file):
