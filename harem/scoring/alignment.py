@@ -1,5 +1,6 @@
 """Gold and run on one text, with the links between them. Every score and listing is a view of this."""
 
+from collections.abc import Iterable
 from operator import attrgetter
 from typing import Any
 
@@ -89,7 +90,8 @@ class Alignment(Struct):
     links: Links
     anomalies: list[Anomaly]
     matches: Matches = field(default_factory=Matches)
-    relations: list[Relation] = []
+    relations: Iterable[Relation] = ()
+    """It can be gone through again. The relations stage leaves a `RelationTable`, whose columns are quicker."""
 
     def after(self, stage: str, **changes: Any) -> "Alignment":
         return replace(self, header=replace(self.header, stage=stage), **changes)

@@ -8,6 +8,7 @@ import numpy as np
 from harem.base.arrays import Bools, Floats, Ints, distinct, group_maxima, group_sums, ints, marked
 from harem.model.documents import NO_ALT
 from harem.scoring.alignment import Alignment
+from harem.scoring.assignment import Assignment
 
 _GRAIN = 720_720_000
 """Gains become whole numbers, in which sums such as 1/6 + 1/6 and 1/3 are exactly equal."""
@@ -179,7 +180,7 @@ _Neighbours = dict[int, dict[int, int]]
 
 
 def _best_pairing(graph: _Graph) -> list[int]:
-    """Fold away leaves, which solves chains and trees in linear time, and leave cycles to networkx."""
+    """Fold away leaves, which solves chains and trees in linear time, and leave cycles to the general method."""
     count = len(graph.rows)
     # Of equal gains, more links weigh more, and then earlier ones.
     weights = [(gain * count + 1) * count - link for link, gain in enumerate(graph.gain.tolist())]
@@ -222,20 +223,9 @@ def _fold_leaves(neighbours: _Neighbours, weights: list[int]) -> tuple[list[int]
 
 def _pair_cycles(neighbours: _Neighbours, weights: list[int], from_leaves: dict[int, int]) -> list[int]:
     """A link is worth its weight, less what its ends would otherwise gain from their leaves."""
-    edges = []
-    for vertex, around in neighbours.items():
-        for other, link in around.items():
-            net_weight = weights[link] - from_leaves[vertex] - from_leaves[other]
-            if vertex < other and net_weight > 0:
-                edges.append((vertex, other, net_weight))
-    if not edges:
-        return []
-    import networkx
-
-    graph: networkx.Graph[int] = networkx.Graph()
-    graph.add_weighted_edges_from(edges)
-    chosen = []
-    for component in networkx.connected_components(graph):
-        pairs = networkx.max_weight_matching(graph.subgraph(sorted(component)).copy())
-        chosen += [neighbours[vertex][other] for vertex, other in pairs]
-    return chosen
+    assignment = Assignment()
+    for vertex, around in sorted(neighbours.items()):
+        own = from_leaves[vertex]
+        offers = {other: weights[link] - own - from_leaves[other] for other, link in around.items() if vertex < other}
+        assignment.add(vertex, offers)
+    return [neighbours[left][right] for left, right in assignment.partner.items()]

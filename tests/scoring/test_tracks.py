@@ -1,5 +1,6 @@
 """Relations and time."""
 
+import random
 import subprocess
 import sys
 
@@ -9,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import harem
-from harem.scoring.closure import closure
+from harem.scoring.closure import NONE, Closure
 from harem.scoring.measures.time import agreement
-from harem.settings.contests import load_contest
+from harem.settings.contests import RelationRules, load_contest
 
 RULES = load_contest("harem2").relations
 RELATIONS = CASES / "relations-gold.xml", CASES / "relations-run.xml"
@@ -28,6 +29,16 @@ def test_the_worked_example_of_time():
     result = harem.evaluate(CASES / "time-gold.xml", CASES / "time-run.xml")
     assert counts(result, "time") == pytest.approx((2 * 2.4875 + 2 / 3 + 7 / 8 + 4 / 5 + 1, 12.408333, 12.2625))
     assert result.by["time attribute"]["VAL_DELTA"]["time"].f == 1
+
+
+def closure(stated, rules):
+    """Each relation, in order, with those that it follows from."""
+    found = Closure(rules)
+    found.add_document(stated)
+    source, type, target, premises, types = found.expanded()
+    triples = list(zip(source.tolist(), [types[each] for each in type], target.tolist(), strict=True))
+    assert len(set(triples)) == len(triples)
+    return {triple: [triples[n] for n in own if n != NONE] for triple, own in zip(triples, premises, strict=True)}
 
 
 def naive(stated):
@@ -76,6 +87,31 @@ def test_the_closure_is_the_naive_fixed_point(stated):
     for triple, premises in found.items():
         assert triple in (naive(premises) if premises else stated)
         assert all(order.index(premise) < order.index(triple) for premise in premises)
+
+
+@pytest.mark.parametrize("seed", range(300))
+def test_the_closure_is_the_fixed_point_of_a_users_own_rules(seed):
+    chance = random.Random(seed)
+    types = list("abcde")
+    rules = RelationRules(
+        symmetric=chance.sample(types, chance.randint(0, 2)),
+        inverses=[tuple(chance.sample(types, 2)) for _ in range(chance.randint(0, 2))],
+        identity=chance.choice(["", "a"]),
+        transitive=chance.sample(types, chance.randint(0, 2)),
+        chains=[tuple(chance.choices(types, k=3)) for _ in range(chance.randint(0, 3))],
+    )
+    inverse = {each: each for each in rules.symmetric} | dict(rules.inverses) | {b: a for a, b in rules.inverses}
+    chains = rules.chains + [(each, each, each) for each in rules.transitive]
+    chains += [chain for each in types if rules.identity for chain in (("a", each, each), (each, "a", each))]
+    stated = [(a, chance.choice(types), b) for a, b in (chance.sample(range(7), 2) for _ in range(9))]
+    expected, size = set(stated), -1
+    while size < (size := len(expected)):
+        expected |= {(b, inverse[r], a) for a, r, b in expected if r in inverse}
+        paths = {(a, r, s, d) for a, r, b in expected for c, s, d in expected if b == c and a != d}
+        expected |= {(a, result, d) for a, r, s, d in paths for *links, result in chains if links == [r, s]}
+    found = closure(stated, rules)
+    assert set(found) == expected
+    assert {triple for triple, premises in found.items() if not premises} == set(stated)
 
 
 def test_the_target_of_a_relation_matters():

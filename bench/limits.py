@@ -1,0 +1,114 @@
+"""Input just under each limit, which must fit in 4 GB, and past it; and relations beside a tenth of themselves"""
+
+import json
+import math
+import random
+import subprocess
+
+from bench.timing import DATA, GOLD2, HAREM, megabytes, seconds, shown, times_baseline, verdict
+from harem.base import limits
+
+MOST_MEGABYTES = 4096
+
+
+def _spans(words, spans):
+    """One document of words of five letters, with entities counted in those."""
+    text = " ".join(f"w{n:04}"[-5:] for n in range(words))
+    return json.dumps({"text": text, "spans": [[6 * a, 6 * b - 1, label] for a, b, label in spans]}) + "\n"
+
+
+def all_overlapping(pairs, chance):
+    """Every entity crosses the middle of the text, and hardly two pairs share the same."""
+    size = math.isqrt(pairs)
+    for _ in "gr":
+        starts, stops = chance.sample(range(size), size), chance.sample(range(size + 1, 2 * size + 1), size)
+        yield _spans(2 * size, zip(starts, stops, chance.choices("ABC", k=size), strict=True))
+
+
+def sliding_windows(pairs, chance):
+    """One long band, in which each entity overlaps forty."""
+    size = pairs // 40
+    for length in 20, 21:
+        yield _spans(size + length, [(n, n + length, chance.choice("ABC")) for n in range(size)])
+
+
+def deep_nests(pairs, chance):
+    """As deep as is allowed, and a word longer in the run."""
+    depth = limits.NESTING - 1
+    starts = range(0, pairs // depth**2 * (depth + 1), depth + 1)
+    for extra in 0, 1:
+        spans = [(start + n, start + depth + extra, chance.choice("ABC")) for start in starts for n in range(depth)]
+        yield _spans(starts.stop, spans)
+
+
+def _related(size, type, closed):
+    def entity(n):
+        relation = f' COREL="e{(n + 1) % size}" TIPOREL="{type}"' if closed or n + 1 < size else ""
+        return f'<EM ID="e{n}" CATEG="LOCAL"{relation}>w{n}</EM>'
+
+    return [f'<colHAREM><DOC DOCID="d">{" ".join(map(entity, range(size)))}</DOC></colHAREM>'] * 2
+
+
+def a_ring_of_identities(relations, chance):
+    return _related(math.isqrt(relations), "ident", closed=True)
+
+
+def a_line_of_inclusions(relations, chance):
+    return _related(math.isqrt(relations), "inclui", closed=False)
+
+
+def second_harems_relations(scale, chance):
+    for path in GOLD2, DATA / "harem2/generated-relations.xml":
+        head, _, body = path.read_text("latin-1").rpartition("</colHAREM>")[0].partition("<DOC ")
+        yield head + "".join(f"<DOC {body}".replace('DOCID="', f'DOCID="{n}') for n in range(scale)) + "</colHAREM>"
+
+
+SHAPES = {
+    all_overlapping: limits.OVERLAPS,
+    deep_nests: limits.OVERLAPS,
+    sliding_windows: limits.OVERLAPS,
+    a_ring_of_identities: limits.RELATIONS,
+    a_line_of_inclusions: limits.RELATIONS,
+}
+
+
+def commands(folder, shape, size):
+    paths = [folder / f"{side}{size}" for side in ("gold", "run")]
+    for path, text in zip(paths, shape(size, random.Random(1)), strict=True):
+        path.write_text(text, "latin-1")
+    return {
+        "evaluate": [HAREM, "evaluate", *paths, "--json"],
+        "errors": [HAREM, "errors", *paths],
+        "evaluate --out": [HAREM, "evaluate", *paths, "--out", folder / "out"],
+    }
+
+
+def _refused(command):
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert "limit" in done.stderr, done.stderr
+
+
+def measure(folder):
+    large, small = (commands(folder, second_harems_relations, scale) for scale in (10, 1))
+    for name in large:
+        what, ours, baseline, figure, target = times_baseline(
+            f"{name}, ten times Second HAREM's relations", *seconds(large[name], small[name], turns=2), "a tenth", 12
+        )
+        yield (
+            what,
+            f"{ours}, {megabytes(large[name]):.0f} MB",
+            f"{baseline}, {megabytes(small[name]):.0f} MB",
+            figure,
+            target,
+        )
+    for shape, limit in SHAPES.items():
+        what = shape.__name__.replace("_", " ")
+        under = commands(folder, shape, limit)
+        times = dict(zip(under, seconds(*under.values(), turns=1), strict=True))
+        for name, command in under.items():
+            peak = megabytes(command)
+            target = verdict(peak, MOST_MEGABYTES, unit=" MB")
+            yield f"{name}, {what} at the limit", shown(times[name]), "", f"{peak:.0f} MB", target
+        past = commands(folder, shape, 2 * limit)["evaluate"]
+        (refusal,) = seconds(lambda past=past: _refused(past), turns=1)
+        yield times_baseline(f"refusing {what} at twice the limit", refusal, times["evaluate"], "at the limit", 1)
