@@ -10,8 +10,8 @@ from bench.timing import DATA, HAREM, seconds, verdict, within
 from harem.tuning.data import Chunked
 from harem.tuning.macros import read_work
 from harem.tuning.server import server_for
+from harem.tuning.session import Session
 from harem.tuning.tuner import Tuner
-from harem.tuning.views import Session
 
 TRAIN, TEST = DATA / "conll2000/train.txt", DATA / "conll2000/test.txt"
 TUNE = [HAREM, "tune", TRAIN, "--test", TEST, "--chunk", "NP", "--json"]

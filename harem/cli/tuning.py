@@ -19,10 +19,11 @@ from harem.scoring import summary
 from harem.settings.declared import gather, listed
 from harem.tuning.chunkers import Chunker
 from harem.tuning.data import Chunked
-from harem.tuning.macros import Macro, Work, read_work
+from harem.tuning.macro_file import MacroFile
+from harem.tuning.macros import Macro, Work
 from harem.tuning.search import Search, Split
+from harem.tuning.session import Session
 from harem.tuning.tuner import Figures, Tuner
-from harem.tuning.views import Session
 from harem.tuning.vote import voted
 from harem.tuning.wordnet import find
 
@@ -98,7 +99,8 @@ def tune(
     path = Path(macros or f"{Path(train).stem}.macros.toml")
     # The page makes its file if there is none; a search reads one only when it is named.
     resumes = path.exists() if serve else bool(macros)
-    work = read_work(path) if resumes else Work()
+    source = MacroFile(path) if resumes else None
+    work = source.known.work if source else Work()
     train_set, test_set = _read_sets(train, test, feature, column, listed(chunk), encoding)
     tuner = Tuner(train_set, test_set, find(wordnet), work.language)
     if serve:
@@ -114,7 +116,7 @@ def tune(
     with progress("Testing") as advance:
         figures = {"train": tuner.cross_validated(work.macros), "test": tuner.final(work.macros, more, advance)}
     if out:
-        tuner.export(work, Path(out))
+        tuner.export(work, Path(out), source)
     if as_json:
         print_json({"inputs": tuner.inputs, "splits": _with_gains(work.macros, found), **figures})
     else:

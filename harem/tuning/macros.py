@@ -1,7 +1,7 @@
 """Macros, which give some tokens a feature of their own, and the file that keeps them."""
 
 import time
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, Literal
 
 import msgspec
@@ -52,7 +52,6 @@ class Work(Struct, forbid_unknown_fields=True):
         return "\n".join([document.as_string(), *map(_macro_as_toml, self.macros)])
 
 
-@lru_cache(maxsize=4096)  # the page saves every macro after each click, and tomlkit is slow
 def _macro_as_toml(macro: Macro) -> str:
     import tomlkit
 
@@ -60,7 +59,11 @@ def _macro_as_toml(macro: Macro) -> str:
 
 
 def read_work(path: PathLike) -> Work:
-    values = with_normal_keys(read_toml(path, composed(read_text(path))), levels=2)
+    return work_in(read_text(path), path)
+
+
+def work_in(text: str, path: PathLike) -> Work:
+    values = with_normal_keys(read_toml(path, composed(text)), levels=2)
     if isinstance(values.get("version"), int) and values["version"] > VERSION:
         raise InputError(f"this macro file has version {values['version']}, and needs a newer harem", path)
     if isinstance(values.get("macro"), list):

@@ -14,7 +14,7 @@ from werkzeug.serving import BaseWSGIServer, make_server
 from harem.base.errors import InputError
 from harem.report.html import TEMPLATES
 from harem.tuning.macros import Work
-from harem.tuning.views import Session
+from harem.tuning.session import Session
 
 _VIEWS = {
     "tags": (),
@@ -71,12 +71,16 @@ def application(session: Session) -> Flask:
     def style() -> Response:
         return send_file(TEMPLATES / "report.css")
 
+    @app.get("/api/state")
+    def state() -> Response:
+        with lock:
+            return _json(session.state())
+
     @app.get("/api/<name>")
     def view(name: str) -> Response:
         if name in _VIEWS:
             return _json(getattr(session.now, name)(*(request.args.get(key, "") for key in _VIEWS[name])))
         views: dict[str, Any] = {
-            "state": session.state,
             "preview": session.preview,
             "suggestions": lambda: session.suggestions(request.args.get("by", "word")),
         }
@@ -98,13 +102,12 @@ def application(session: Session) -> Flask:
     @app.post("/api/export")
     def export() -> Response:
         with lock:
-            figures = session.tuner.final(session.now.work.macros)
-            session.tuner.export(session.now.work, session.out)
-            return _json(figures)
+            return _json(session.export())
 
     @app.get("/download/<name>")
     def download(name: str) -> Response:
-        content = session.tuner.exports(session.now.work).get(name) or abort(404)
+        with lock:
+            content = session.downloads().get(name) or abort(404)
         return Response(
             content,
             mimetype="application/octet-stream",

@@ -11,6 +11,7 @@ from harem.base.names import safe
 from harem.model.source import TagAccount
 from harem.tuning.chunkers import Chunker
 from harem.tuning.data import Chunked, Coded
+from harem.tuning.macro_file import MacroFile, Version, locked
 from harem.tuning.macros import Macro, Splitter, Work
 from harem.tuning.ngram import Ngrams
 from harem.tuning.vote import voted_tags
@@ -30,10 +31,14 @@ class Figures(Struct):
 class Tuner:
     def __init__(self, train: Chunked, test: Chunked | None, wordnet: WordNet | None, language: str) -> None:
         self.train, self.test, self.ngrams = train, test, Ngrams(train, train.labels)
-        self.splitter = Splitter(train, wordnet, language)
-        self.test_splitter = Splitter(test, wordnet, language, strict=False) if test else None
+        self.wordnet = wordnet
+        self.use_language(language)
         self.runs: dict[str, str] = {}
         """What each chunker made of the test set, with the macros."""
+
+    def use_language(self, language: str) -> None:
+        self.splitter = Splitter(self.train, self.wordnet, language)
+        self.test_splitter = Splitter(self.test, self.wordnet, language, strict=False) if self.test else None
 
     @property
     def inputs(self) -> dict[str, TagAccount]:
@@ -83,21 +88,32 @@ class Tuner:
     def exports(self, work: Work) -> dict[str, bytes]:
         sets = {"train": (self.train, self.splitter), "test": (self.test, self.test_splitter)}
         macros = self._sound(work.macros)
-        files = {
+        return {
             f"{name}.txt": data.exported(splitter.features(macros))
             for name, (data, splitter) in sets.items()
             if data and splitter
         }
-        return files | {"macros.toml": work.as_toml().encode()}
 
-    def export(self, work: Work, folder: Path) -> None:
+    def export(self, work: Work, folder: Path, source: MacroFile | None = None) -> None:
+        """The macros keep the comments of the file that they came from."""
         files = self.exports(work) | {f"runs/{safe(name)}.txt": text.encode() for name, text in self.runs.items()}
         self.check_export(folder)
-        # Someone may have edited the macros of an earlier export.
-        if (saved := folder / "macros.toml").is_file() and (old := read_bytes(saved)) != files["macros.toml"]:
-            write(folder / f"earlier/macros-{checksum(old)[:8]}.toml", old)
+        _export_macros(work, folder, source)
         for name, content in files.items():
-            write(folder / name, content, updating=name == "macros.toml")
+            write(folder / name, content)
 
     def check_export(self, folder: Path) -> None:
         refuse_inputs(folder / "train.txt", folder / "test.txt")
+
+
+def _export_macros(work: Work, folder: Path, source: MacroFile | None) -> None:
+    path = folder / "macros.toml"
+    if source and source.path.resolve() == path.resolve():
+        source.change(source.known.work, work)
+        return
+    new = source.edited(source.known, work) if source else Version.of(work)
+    with locked(path):
+        # Someone may have edited the macros of an earlier export.
+        if path.is_file() and (old := read_bytes(path)) != new.data:
+            write(folder / f"earlier/macros-{checksum(old)[:8]}.toml", old, updating=True)
+        write(path, new.data, updating=True)

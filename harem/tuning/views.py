@@ -1,23 +1,17 @@
-"""What the tuning page shows, and the changes that it asks for."""
+"""What the tuning page shows of one state of the work."""
 
-import os
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from harem.base.errors import InputError
-from harem.base.files import write
 from harem.tuning.data import Coded
 from harem.tuning.grammar import Grammar, Pattern, chunk_patterns
 from harem.tuning.macros import Work
-from harem.tuning.ngram import FOLDS
-from harem.tuning.search import Search
 from harem.tuning.tuner import Tuner
-from harem.tuning.wordnet import ABSENT
 
-_ROWS, _SUGGESTIONS = 200, 25
+_ROWS = 200
 View = dict[str, Any]
 
 
@@ -131,75 +125,3 @@ class Snapshot:
             "features": [self.features.names[n] for n in features],
             "fired": [each._asdict() for each in fired],
         }
-
-
-class Session:
-    """The work in progress. Every change is saved before it is answered."""
-
-    def __init__(self, tuner: Tuner, work: Work, path: Path, out: Path) -> None:
-        self.tuner, self.path, self.out = tuner, path, out
-        self.now, self.earlier = Snapshot(tuner, work), list[Work]()
-        self.baseline = tuner.ngrams.cross_validated(tuner.train.features).f
-        self.search = Search(tuner.splitter, tuner.ngrams)
-        self.revision = os.urandom(8).hex()
-
-    def state(self) -> View:
-        work, train, splitter = self.now.work, self.tuner.train, self.tuner.splitter
-        tokens, matched = np.bincount(train.pair), [splitter.pairs(macro) for macro in work.macros]
-        notes = [
-            {"error": own.cause} if isinstance(own, InputError) else {"tokens": int(tokens[own].sum())}
-            for own in matched
-        ]
-        return {
-            **{"f": self.now.f, "baseline": self.baseline, "folds": FOLDS, "revision": self.revision},
-            **{"work": work, "notes": notes, "undo": len(self.earlier), "file": str(self.path), "out": str(self.out)},
-            **{"train": train.corpus.name, "test": self.tuner.test and self.tuner.test.corpus.name},
-            "read": str(train.account),
-            **{"labels": train.labels.names, "tags": train.corpus.tags},
-        }
-
-    def _become(self, work: Work) -> None:
-        snapshot = Snapshot(self.tuner, work)
-        write(self.path, work.as_toml(), updating=True)
-        self.now, self.revision = snapshot, os.urandom(8).hex()
-
-    def change(self, work: Work, revision: str) -> None:
-        if revision != self.revision:
-            raise InputError(
-                "the work has changed in another window, or the server was restarted; this page is now up to "
-                "date, so try again"
-            )
-        before = self.now.work
-        self._become(work)
-        self.earlier.append(before)
-
-    def undo(self) -> None:
-        if self.earlier:
-            self._become(self.earlier[-1])
-            self.earlier.pop()
-
-    def suggestions(self, by: str) -> View:
-        if by == "synset" and not self.tuner.splitter.wordnet:
-            return {"rows": [], "message": ABSENT}
-        found, train = self.search.suggestions(self.now.work.macros, by, _SUGGESTIONS), self.tuner.train
-
-        def examples(pairs: Any) -> list[str]:
-            return [
-                train.corpus.words[n]
-                for n in train.pair_word[pairs[np.argsort(-np.bincount(train.pair)[pairs])[:5]]].tolist()
-            ]
-
-        rows = [each._asdict() | {"words": examples(self.tuner.splitter.pairs(each.macro))} for each in found]
-        return {"rows": rows, "message": "" if rows else "No split of this kind raises F any further."}
-
-    def preview(self) -> View:
-        sets = {"train": self.tuner.splitter, "test": self.tuner.test_splitter}
-        shown = {}
-        for name, splitter in ((name, each) for name, each in sets.items() if each):
-            data, (numbers, names) = splitter.data, splitter.features(self.now.work.macros)
-            changed = np.flatnonzero(numbers != data.corpus.tag)
-            start = max(int(changed[0]) - 5, 0) if len(changed) else 0
-            columns = (data.corpus.word, data.corpus.words), data.features, (numbers, names), data.labels
-            rows = [[own[int(places[n])] for places, own in columns] for n in range(start, min(start + 20, len(data)))]
-            shown[name] = {"file": data.corpus.name, "changed": len(changed), "tokens": len(data), "rows": rows}
-        return shown

@@ -16,8 +16,8 @@ from harem.tuning.chunkers import KINDS, Chunker
 from harem.tuning.data import Chunked
 from harem.tuning.macros import Macro, Work, read_work
 from harem.tuning.server import application
+from harem.tuning.session import Session
 from harem.tuning.tuner import Tuner
-from harem.tuning.views import Session
 
 PHRASES = [
     "the/DT/B-NP dog/NN/I-NP",
@@ -219,10 +219,15 @@ def test_split_undo_restart_and_export_in_the_browser(page, sets, tmp_path):
         expect(f).to_have_text("100.00")
     with served():
         expect(f).to_have_text("100.00")
+        macros = tmp_path / "train.macros.toml"
+        macros.write_text(macros.read_text().replace("NN-yesterday", "DAY"))
+        page.get_by_role("link", name="Tags").click()
+        page.evaluate("dispatchEvent(new Event('focus'))")
+        expect(page.get_by_label("Show tag DAY")).to_be_visible()
         page.get_by_role("link", name="Export").click()
         page.get_by_role("button", name="Export and score").click()
         expect(page.get_by_role("status")).to_contain_text("100.00")
-    assert "yesterday NN-yesterday B-NP" in (tmp_path / "tuned/test.txt").read_text()
+    assert "yesterday DAY B-NP" in (tmp_path / "tuned/test.txt").read_text()
     assert all(each.startswith("http://127.0.0.1:") for each in page.requests)
 
 

@@ -3,6 +3,7 @@ import * as screens from "./screens.js";
 
 const part = (id) => document.getElementById(id);
 let turn = 0;
+let reloads = 0;
 let queue = Promise.resolve();
 
 /** The state of the work, and the ways to change it, as the screens see them. */
@@ -10,7 +11,10 @@ const app = {
   state: null,
   /** Changes go one at a time, each made to the work that the one before left. */
   change(edit) {
+    const seen = reloads;
     return send(() => {
+      // An edit names a macro by its place, which may now be another's.
+      if (seen !== reloads) throw new Error("The macro file has changed. This page is now up to date, so try again.");
       const work = structuredClone(app.state.work);
       edit(work);
       return ask("work", {}, { work, revision: app.state.revision });
@@ -46,11 +50,24 @@ function replace(name, content) {
   focused.focus({ preventScroll: true });
 }
 
+const fault = (state) => (state.fault ? new Error(state.fault) : null);
+
+/** The user may be back from editing the macro file. */
+function catchUp() {
+  queue = queue.then(async () => {
+    const state = await ask("state").catch(() => null);
+    if (!state || (state.revision === app.state?.revision && state.fault === app.state.fault)) return;
+    reloads++;
+    show(state);
+    complain(fault(state));
+  });
+}
+
 function send(request) {
   return (queue = queue.then(async () => {
     try {
       show(await request());
-      complain(null);
+      complain(fault(app.state));
     } catch (error) {
       complain(error);
       await ask("state").then(show, () => {});
@@ -77,4 +94,5 @@ function show(state) {
 
 part("undo").onclick = () => send(() => ask("undo", {}, {}));
 addEventListener("hashchange", app.draw);
+addEventListener("focus", catchUp);
 send(() => ask("state"));
