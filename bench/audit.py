@@ -53,7 +53,8 @@ def _with_tags(path, tokens, tags):
 
 def _many_tags(folder):
     few, many, longer = (
-        _with_tags(folder / f"{tokens}-{tags}", tokens, tags) for tokens, tags in ((20_000, 40), (20_000, 399), (200_000, 399))
+        _with_tags(folder / f"{tokens}-{tags}", tokens, tags)
+        for tokens, tags in ((20_000, 40), (20_000, 399), (200_000, 399))
     )
     for what, ours, baseline, name, target in (
         ("audit 20,000 tokens with 399 tags", many, few, "40 tags", 3),

@@ -38,7 +38,27 @@ class _Occurrence(NamedTuple):
     line: int = 0
 
 
+class Dispute(NamedTuple):
+    """A string, by its offsets, that like contexts label in another way. Only an entity's line is known."""
+
+    start: int
+    end: int
+    line: int
+    tag: str
+    suggestion: str
+    score: float
+
+
 def inconsistent_entities(collection: Collection) -> list[Suspect]:
+    texts, lines, suspects = collection.texts, _Lines(collection), []
+    for start, end, line, tag, suggestion, score in disputes(collection):
+        context, file = Context.of(texts.text, start, end), texts.heads[texts.document_at(start)].file
+        place = file or collection.source.name, line or lines.at(start)
+        suspects.append(Suspect(*place, context.text, tag, suggestion, score, context))
+    return sorted(suspects, key=lambda each: (-each.score, each.file, each.line))
+
+
+def disputes(collection: Collection) -> list[Dispute]:
     texts, entities = collection.texts, collection.entities
     letters = Characters(texts.text)
     tokens = Tokens(letters, np.append(entities.start, entities.end))
@@ -62,16 +82,12 @@ def inconsistent_entities(collection: Collection) -> list[Suspect]:
         if (own_or_none := strings.get(spelling(a, b))) is not None:
             own_or_none[a] = _Occurrence(a, b, (UNLABELLED,))
 
-    suspects, lines = [], _Lines(collection)
+    found = []
     for occurrences in strings.values():
         for each, suggestion, score in _outvoted(list(occurrences.values()), ids):
             start, end = int(tokens.places[each.first]), int(ends[each.stop - 1])
-            context, file = Context.of(texts.text, start, end), texts.heads[texts.document_at(start)].file
-            place = file or collection.source.name, each.line or lines.at(start)
-            suspects.append(
-                Suspect(*place, context.text, "|".join(each.categories), suggestion, round(score, 2), context)
-            )
-    return sorted(suspects, key=lambda each: (-each.score, each.file, each.line))
+            found.append(Dispute(start, end, each.line, "|".join(each.categories), suggestion, round(score, 2)))
+    return found
 
 
 def _repeats(ids: Ints, first: Ints, stop: Ints, free: Ints) -> list[tuple[int, int]]:

@@ -1,21 +1,16 @@
-"""Changing tags in a copy of a corpus, and nothing else: not its spacing, line ends or encoding."""
+"""The changes that a sheet of suspects asks for. A row is a token, or a stretch of them such as an entity."""
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 
-from harem.audit.sheets import read_sheet
-from harem.base.arrays import numbered
+from harem.audit.entity_tags import EntityTags, Tag, mark_entities
+from harem.audit.mending import Changes
+from harem.audit.sheets import FORMULA_SIGNS, Rows, readings
 from harem.base.errors import InputError
 from harem.base.files import PathLike
-from harem.base.wording import plain
+from harem.base.wording import counted, plain
 from harem.formats.tagged import Tagged
-
-_ANY = ("", "*")
-_FORMULA_SIGNS = ("=", "+", "-", "@")
-Rows = list[tuple[int, dict[str, str]]]
-"""A sheet's rows, each with its line."""
 
 
 def _says(cell: str, value: str) -> bool:
@@ -23,16 +18,17 @@ def _says(cell: str, value: str) -> bool:
     return plain(value).strip(" ") in (cell, cell.removeprefix("'"))
 
 
-def _tag(cell: str, corpus: Tagged) -> str:
+def _tag(cell: str, known: set[str]) -> str:
     """Without the apostrophe that marks a cell as text, unless that is part of the tag."""
-    if not cell.startswith("'") or cell in corpus.tags:
+    if not cell.startswith("'") or cell in known:
         return cell
     bare = cell[1:]
-    return bare if bare in corpus.tags or bare.startswith(_FORMULA_SIGNS) else cell
+    return bare if bare in known or bare.startswith(FORMULA_SIGNS) or bare[:1].isdigit() else cell
 
 
-def read_suspects(path: PathLike) -> Rows:
-    return read_sheet(path, ("line", "token", "tag"), ("suggestion", "correction", "column"))
+def read_suspects(path: PathLike, encoding: str | None) -> list[Rows]:
+    """In each encoding that the sheet may have."""
+    return readings(path, ("line", "token", "tag"), ("suggestion", "correction", "column"), encoding or "")
 
 
 def audited_column(rows: Rows) -> str | None:
@@ -40,30 +36,9 @@ def audited_column(rows: Rows) -> str | None:
     return next((row["column"] for _, row in rows if row["column"]), None)
 
 
-def corrections(corpus: Tagged, rows: Rows, path: PathLike, accept_all: bool = False) -> dict[int, str]:
-    """By token, the tags that a sheet of suspects asks for. One row that no longer matches refuses them all."""
-    changes, faults = dict[int, str](), []
-    for number, row in rows:
-        suggestion = row["suggestion"] if accept_all else ""
-        new = _tag(row["correction"] or suggestion, corpus)
-        if not new:
-            continue
-        # An O would match its line in any column of entity tags.
-        if row["column"] and corpus.layer_named(row["column"]) is not corpus.layer:
-            faults.append((number, f"this row is about column {row['column']}, and not {corpus.layer}"))
-            continue
-        line = re.sub(r"[,.\s](?=\d{3}\b)|[.,]0+$", "", row["line"])
-        token = int(np.searchsorted(corpus.line, int(line))) if line.isdecimal() and len(line) < 12 else len(corpus)
-        if token == len(corpus) or corpus.line[token] != int(line):
-            faults.append((number, f"line {row['line']} of the corpus holds no token"))
-            continue
-        word, tag = corpus.words[corpus.word[token]], corpus.tags[corpus.tag[token]]
-        if not (_says(row["token"], word) and _says(row["tag"], tag)):
-            faults.append(
-                (number, f"line {line} of the corpus has “{word}” as {tag}, not “{row['token']}” as {row['tag']}")
-            )
-        elif changes.setdefault(token, new) != new:
-            faults.append((number, f"an earlier row gives line {line} the tag {changes[token]}"))
+def corrections(corpus: Tagged, sheet: list[Rows], path: PathLike, accept_all: bool = False) -> Changes:
+    """One row that no longer matches refuses them all."""
+    changes, faults = min((_asked(corpus, rows, accept_all) for rows in sheet), key=lambda found: len(found[1]))
     if faults:
         others = "".join(f"\n  line {number}: {fault}" for number, fault in faults[1:20])
         raise InputError(
@@ -72,52 +47,77 @@ def corrections(corpus: Tagged, rows: Rows, path: PathLike, accept_all: bool = F
     return changes
 
 
-class Rule(NamedTuple):
-    line: int
-    word: str
-    tag: str
-    new: str
+def _asked(corpus: Tagged, rows: Rows, accept_all: bool) -> tuple[Changes, list[tuple[int, str]]]:
+    """The changes, and what is wrong with any row."""
+    tags, known = corpus.tag_of_each_token(), set(corpus.tags)
+    entities = EntityTags(corpus, tags) if mark_entities(tags) else None
+    changes, faults = Changes(), []
+    for number, row in rows:
+        suggestion = row["suggestion"] if accept_all else ""
+        if not (cell := _tag(row["correction"] or suggestion, known)):
+            continue
+        try:
+            tokens = _tokens(corpus, entities, row)
+            new, edges = _entity_tags(entities, tokens, cell) if entities else ([cell], [])
+            for token, tag in zip(tokens, new, strict=True):
+                if (earlier := changes.particular.setdefault(token, tag)) != tag:
+                    raise InputError(f"an earlier row gives line {corpus.line[token]} the tag {earlier}")
+            changes.edges.update(edges)
+        except InputError as error:
+            faults.append((number, error.cause))
+    return changes, faults
 
 
-def _condition(cell: str) -> str:
-    """What a rule's cell asks for; empty for anything. `'*` is a real asterisk."""
-    if cell in _ANY:
-        return ""
-    if cell[1:].startswith(("*", *_FORMULA_SIGNS)):
-        return cell.removeprefix("'")
-    return cell
+def _tokens(corpus: Tagged, entities: EntityTags | None, row: dict[str, str]) -> range:
+    """Those that a row is about, if the corpus still has them as the row says."""
+    # An O would match its line in any column of entity tags.
+    if row["column"] and corpus.layer_named(row["column"]) is not corpus.layer:
+        raise InputError(f"this row is about column {row['column']}, and not {corpus.layer}")
+    line = re.sub(r"[,.\s](?=\d{3}\b)|[.,]0+$", "", row["line"])
+    first = int(np.searchsorted(corpus.line, int(line))) if line.isdecimal() and len(line) < 12 else len(corpus)
+    if first == len(corpus) or corpus.line[first] != int(line):
+        raise InputError(f"line {row['line']} of the corpus holds no token")
+    words, tag, stop = corpus.words[corpus.word[first]], corpus.tags[corpus.tag[first]], first + 1
+    if _says(row["token"], words) and _says(row["tag"], tag):
+        return range(first, stop)
+    while entities:
+        # A token may be a space, so the words alone do not show where the stretch ends.
+        if _says(row["token"], words) and _says(row["tag"], entities.described(range(first, stop))):
+            return range(first, stop)
+        longer = f"{words} {corpus.words[corpus.word[stop]]}" if stop < len(corpus) else None
+        if longer is None or len(longer.strip(" ")) > len(row["token"]):
+            tag = entities.described(range(first, stop))
+            break
+        words, stop = longer, stop + 1
+    raise InputError(f"line {line} of the corpus has “{words}” as {tag}, not “{row['token']}” as {row['tag']}")
 
 
-def read_rules(path: PathLike, reverse: bool = False) -> list[Rule]:
-    """A row with no word is for every word, and one with no tag for every tag."""
-    rules = []
-    for line, row in read_sheet(path, ("tag", "new"), ("token",)):
-        word, tag = _condition(row["token"]), _condition(row["tag"])
-        if not row["new"] or not (word or tag) or (reverse and not tag):
-            raise InputError(
-                "a row needs the new tag, and " + ("the old one" if reverse else "a word or the old tag"), path, line
-            )
-        rules.append(Rule(line, word, row["new"], tag) if reverse else Rule(line, word, tag, row["new"]))
-    seen: dict[tuple[str, str], Rule] = {}
-    for rule in rules:
-        if (other := seen.setdefault((rule.word, rule.tag), rule)).new != rule.new:
-            cause = (
-                f"{rule.tag} came from both {other.new} and {rule.new}, which cannot be undone"
-                if reverse
-                else f"line {other.line} says otherwise"
-            )
-            raise InputError(cause, path, rule.line)
-    return rules
+def _entity_tags(entities: EntityTags, tokens: range, cell: str) -> tuple[list[str], list[int]]:
+    """A cell has a label for the whole stretch, or a tag for each token. With a label come the entity's edges."""
+    notation = entities.notation
+    tags = _listed_tags(entities, cell)
+    if len(tags) > 1:
+        if len(tags) != len(tokens):
+            size = counted(len(tokens), "token")
+            raise InputError(f"“{cell}” has {len(tags)} tags for {size}; give one label, O, or a tag for each token")
+        return tags, []
+    letter, label = notation.read(cell)
+    if not label:
+        return [notation.outside] * len(tokens), []
+    if len(tokens) == 1:
+        entity = entities.entity[tokens[0]]
+        if letter or (entities.tags[tokens[0]].label and entities.extent(entity) != tokens):
+            return [cell], []
+    return [notation.written(Tag("I", label))] * len(tokens), [tokens.start, tokens.stop]
 
 
-def by_rules(corpus: Tagged, rules: list[Rule], tags: list[str]) -> list[str]:
-    """The most particular rule wins, and no rule sees another's result. A word in lower case matches any case."""
-    table = {(rule.word, rule.tag): rule.new for rule in rules}
-    numbers, pairs = numbered(zip(corpus.word.tolist(), tags, strict=True))
-    new = []
-    for number, tag in pairs:
-        word = corpus.words[number]
-        keys = (word, tag), (word.lower(), tag), (word, ""), (word.lower(), ""), ("", tag)
-        matches = [table[key] for key in keys if key in table]
-        new.append(matches[0] if matches else tag)
-    return [new[number] for number in numbers.tolist()]
+def _listed_tags(entities: EntityTags, cell: str) -> list[str]:
+    """Spaces part the tags, except inside a label that the corpus has."""
+    tags: list[str] = []
+    for word in cell.split():
+        joined = entities.notation.read(f"{tags[-1]} {word}").label if tags else ""
+        if joined and any(f"{label} ".startswith(f"{joined} ") for label in entities.labels):
+            tags[-1] += f" {word}"
+        else:
+            tags.append(word)
+    return tags

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
 
 from harem.analysers.learning.trigram import Spelling, Trigram
 from harem.audit.consistency import Suspect, inconsistent_entities
+from harem.audit.entity_suspects import entity_suspects
+from harem.audit.entity_tags import EntityTags, mark_entities
 from harem.audit.external import External
 from harem.audit.lexicon import Coverage, Lexicon
 from harem.audit.suspects import ranked
@@ -26,7 +27,6 @@ from harem.formats.file import read_data
 from harem.formats.registry import DIALECTS, format_of
 from harem.formats.request import Request
 from harem.formats.tagged import Tagged
-from harem.model.schemes import TAG
 from harem.model.source import Account, TagAccount
 from harem.scoring.confusion import Confusion
 from harem.scoring.scores import ratio
@@ -156,26 +156,39 @@ def cross_validated(corpus: Tagged, plan: Plan) -> _Validated:
     return _Validated(predicted, list(names), suggestion, margin, known)
 
 
-def audited(path: PathLike, settings: Settings, plan: Plan) -> Audit:
+def audited(path: PathLike, settings: Settings, plan: Plan) -> tuple[Audit, list[Suspect]]:
+    """The audit, and the rows of its sheet: whole entities, where the corpus has entities."""
     data = None if os.path.isdir(path) else read_bytes(path)
     if data is not None and _is_columns(data, path, settings):
         corpus = Tagged(path, settings, data)
-        found = _audit_of(corpus, plan)
-        if any(tag[1:2] == "-" for tag in corpus.tags) and all(map(TAG.fullmatch, corpus.tags)):
-            found.entities = inconsistent_entities(
-                read_data(data, Request(corpus.name, replace(settings, gold_column=str(corpus.place + 1)), "gold"))
-            )
-        return found
+        done = cross_validated(corpus, plan)
+        found = _audit_of(corpus, plan, done)
+        if not mark_entities(tags := corpus.tag_of_each_token()):
+            return found, found.suspects
+        found.entities, rows = entity_suspects(EntityTags(corpus, tags), *_proposal(corpus, done))
+        return found, rows[:MOST_SUSPECTS]
     collection = (
         reading.read_gold(path, settings)
         if data is None
         else read_data(data, Request(Path(path).name, settings, "gold", path=path))
     )
     tokens = written(collection.documents(), Target("columns", tokenised=collection.source.tokenised), Losses())
-    found = _audit_of(Tagged(path, data=tokens.encode(), needs_tags=False), plan)
+    corpus = Tagged(path, data=tokens.encode(), needs_tags=False)
+    found = _audit_of(corpus, plan, cross_validated(corpus, plan))
     found.inputs, found.column = {"corpus": collection.source.account or Account()}, ""
     found.suspects = found.entities = inconsistent_entities(collection)
-    return found
+    return found, found.suspects
+
+
+def _proposal(corpus: Tagged, done: _Validated) -> tuple[list[str], Floats]:
+    """For each token, the tagger's tag and, if it is a suspect, its score."""
+    tokens, ranking = ranked(corpus, done.suggestion, done.margin)
+    scores = np.zeros(len(corpus))
+    scores[tokens] = ranking
+    # The likeliest sequence keeps entities whole, which suggestions for single tokens do not.
+    proposed = np.where(done.predicted < len(corpus.tags), done.predicted, corpus.tag)
+    proposed = np.where((scores > 0) & (proposed == corpus.tag), done.suggestion, proposed)
+    return [corpus.tags[number] for number in proposed.tolist()], scores
 
 
 def _is_columns(data: bytes, path: PathLike, settings: Settings) -> bool:
@@ -183,8 +196,7 @@ def _is_columns(data: bytes, path: PathLike, settings: Settings) -> bool:
     return (settings.gold_format or format_of(unix_lines(text), settings)).lower() in _COLUMN_FORMATS
 
 
-def _audit_of(corpus: Tagged, plan: Plan) -> Audit:
-    done = cross_validated(corpus, plan)
+def _audit_of(corpus: Tagged, plan: Plan, done: _Validated) -> Audit:
     right, width = done.predicted == corpus.tag, len(done.names)
     cells = np.bincount(corpus.tag * width + done.predicted).tolist()
     confusion = Counter(

@@ -34,7 +34,7 @@ class External(NamedTuple):
                 f"in fold {fold} the tagger returned {len(output):,} tokens for {len(testing):,}; it must "
                 "keep them, one to a line"
             )
-        return [output.tags[number] for number in output.tag.tolist()]
+        return output.tag_of_each_token()
 
 
 def _columns(corpus: Tagged, tokens: Ints, tagged: bool) -> bytes:

@@ -1,6 +1,7 @@
 """A full-form dictionary, held against a corpus."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -16,6 +17,9 @@ from harem.base.tables import Cell, Table, amount
 from harem.base.wording import excerpt
 from harem.formats.columns.fields import fields_of, separator_of
 from harem.formats.tagged import Tagged
+
+_COMMENT = re.compile(r" #|\t#(?=[^\t])")
+"""After an entry. Between tabs, a sign by itself is a lemma or a tag."""
 
 
 class Finding(Struct):
@@ -55,6 +59,13 @@ class Coverage(Struct):
         return tables
 
 
+def _entry(line: str, separator: str, width: int = 0) -> list[str]:
+    """A line's fields, less its comment. A sign in a form or a tag begins none, as the usual `width` shows."""
+    ends = [*(comment.start() for comment in _COMMENT.finditer(line)), len(line)]
+    rows = [fields_of(line[:end], separator) for end in ends]
+    return max(rows, key=lambda row: (len(row) == width, len(row) > 1))
+
+
 class Lexicon:
     """The form is a line's first column and the tag its last. `#` begins a comment."""
 
@@ -62,22 +73,26 @@ class Lexicon:
         self.entries: dict[str, dict[str, None]] = {}
         self.width = 2
         for path in (file for each in paths for file in (files_in(each) if os.path.isdir(each) else [each])):
-            lines = [
-                (number, line)
-                for number, line in enumerate(composed(read_text(path)).split("\n"), 1)
-                if line.strip(" \t,;")
-            ]
-            separator = separator_of([line for _, line in lines[:500] if line[0] != "#"])
-            for number, line in lines:
-                row = fields_of(line.partition(" #")[0] if line[0] != "#" else line, separator)
-                if line[0] == "#" and (row[0] != "#" or len(row) != self.width):
-                    continue
-                if len(row) < 2:
-                    raise InputError(f"“{excerpt(line)}” needs a form and, in its last column, a tag", path, number)
-                self.entries.setdefault(row[0], {})[row[-1]] = None
-                self.width = len(row)
+            self._read(path)
         if not self.entries:
             raise InputError("the dictionary has no entry", paths[0])
+
+    def _read(self, path: PathLike) -> None:
+        numbered = enumerate(composed(read_text(path)).split("\n"), 1)
+        lines = {number: line for number, line in numbered if line.strip(" \t,;")}
+        commented = {number for number, line in lines.items() if line.lstrip(" \t").startswith("#")}
+        opening = [line for number, line in lines.items() if number not in commented][:500]
+        separator = separator_of([_COMMENT.split(line)[0] for line in opening] or [*lines.values()])
+        if opening:
+            self.width = Counter(len(_entry(line, separator)) for line in opening).most_common(1)[0][0]
+        for number, line in lines.items():
+            row = _entry(line, separator, self.width)
+            is_the_signs_own = line[0] == row[0] == "#" and len(row) == self.width
+            if number in commented and not is_the_signs_own:
+                continue
+            if len(row) < 2:
+                raise InputError(f"“{excerpt(line)}” needs a form and, in its last column, a tag", path, number)
+            self.entries.setdefault(row[0], {})[row[-1]] = None
 
     def tags_of(self, word: str) -> dict[str, None]:
         """A capital may be only the start of a sentence."""

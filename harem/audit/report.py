@@ -81,9 +81,9 @@ def page(audit: Audit) -> Page:
     return Page(f"Audit of {audit.subject}", subtitle, sections)
 
 
-def write_audit(audit: Audit, lexicon: Lexicon | None, folder: Path) -> list[Path]:
+def write_audit(audit: Audit, rows: list[Suspect], lexicon: Lexicon | None, folder: Path) -> list[Path]:
     """A sheet or a dictionary that someone has edited, or that was read, is kept: the new one takes a free name."""
-    wanted = {"suspects.tsv": suspects_sheet(audit.suspects, audit.column, str(audit.inputs["corpus"]))}
+    wanted = {"suspects.tsv": suspects_sheet(rows, audit.column, str(audit.inputs["corpus"]))}
     if lexicon and audit.lexicon:
         wanted["additions.dic"] = lexicon.additions(audit.lexicon)
     editable = {free_name(folder, name, content): content for name, content in wanted.items()}

@@ -1,15 +1,22 @@
 """The sheets that people edit in a spreadsheet: suspects to correct, rules, and tables of tags."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from harem.audit.consistency import Suspect
+from harem.base.encoding import decoded
 from harem.base.errors import InputError
-from harem.base.files import PathLike, read_text
+from harem.base.files import PathLike, read_bytes, unix_lines
+from harem.base.garbled import sound_text
 from harem.base.names import composed
 from harem.base.tables import Cell, Figure, Table, as_csv
 from harem.formats.sheet import sheet_rows
 
-VERSION = 1
+VERSION = 2
+"""In version 1, every row of suspects was one token."""
+FORMULA_SIGNS = ("=", "+", "-", "@")
+Rows = list[tuple[int, dict[str, str]]]
+"""A sheet's rows, each with its line."""
 _SYNONYMS = {
     "token": ("token", "word", "form"),
     "tag": ("tag", "old", "from"),
@@ -43,12 +50,24 @@ def suspects_sheet(suspects: Sequence[Suspect], column: str, account: str) -> st
     )
 
 
-def read_sheet(
-    path: PathLike, required: Sequence[str], optional: Sequence[str] = ()
-) -> list[tuple[int, dict[str, str]]]:
+def readings(path: PathLike, required: Sequence[str], optional: Sequence[str], encoding: str) -> list[Rows]:
+    """A sheet's rows. If it is not Unicode, they may be in the corpus's `encoding` or in the one that we guess."""
+    data, texts = read_bytes(path), []
+    if encoding and not encoding.lower().startswith("utf") and not decoded(data).encoding.startswith("utf"):
+        with suppress(InputError):
+            texts.append(sound_text(data, encoding).text)
+    try:
+        texts.append(sound_text(data, "", path).text)
+    except InputError:
+        if not texts:
+            raise
+    return [_rows(unix_lines(text), path, required, optional) for text in dict.fromkeys(texts)]
+
+
+def _rows(text: str, path: PathLike, required: Sequence[str], optional: Sequence[str]) -> Rows:
     names = {name: _SYNONYMS.get(name, (name,)) for name in (*required, *optional, "version")}
     try:
-        rows = sheet_rows(composed(read_text(path)), names, required)
+        rows = sheet_rows(composed(text), names, required)
     except InputError as error:
         raise InputError(error.cause, path, error.line) from None
     for line, row in rows:

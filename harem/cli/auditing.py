@@ -6,11 +6,14 @@ from typing import Any
 import click
 
 from harem.audit import report as audit_report
-from harem.audit.correction import audited_column, by_rules, corrections, read_rules, read_suspects
+from harem.audit.correction import audited_column, corrections, read_suspects
 from harem.audit.cross_validation import Plan, audited, suspect_table
+from harem.audit.entity_tags import EntityTags, Notation, mark_entities
 from harem.audit.external import External
 from harem.audit.lexicon import Lexicon
+from harem.audit.mending import applied
 from harem.audit.regrouping import regroup, tokenisation
+from harem.audit.rules import by_rules, read_rules
 from harem.base.files import PIPE, write
 from harem.base.shell import Command
 from harem.base.wording import counted
@@ -109,9 +112,9 @@ def audit(
         else None
     )
     with progress("Folds") as advance:
-        found = audited(corpus, gather(**options), Plan(folds, dictionary, constrain, external, advance))
+        found, rows = audited(corpus, gather(**options), Plan(folds, dictionary, constrain, external, advance))
     if out:
-        for path in audit_report.write_audit(found, dictionary, Path(out)):
+        for path in audit_report.write_audit(found, rows, dictionary, Path(out)):
             note(f"Wrote {path}")
     if history:
         column = options["gold_column"] or options["column"] or "default"
@@ -145,7 +148,11 @@ def audit(
 @click.option("-o", "--output", default=PIPE, metavar="FILE", help="The corrected copy. [default: standard output]")
 @_column
 @click.option("--encoding", metavar="NAME", help="The corpus's, which the copy keeps. [default: from its content]")
-@click.option("--accept-all", is_flag=True, help="Take the suggestion wherever the sheet's correction is blank.")
+@click.option(
+    "--accept-all",
+    is_flag=True,
+    help="Take the suggestion of every row with no correction. Delete the wrong ones first.",
+)
 @click.option("--rules", metavar="FILE", help="A sheet with the columns word, tag and new, for the whole corpus.")
 @click.option("--map", "table", metavar="FILE", help="A table from one tag set to another, in the same columns.")
 @click.option("--reverse", is_flag=True, help="Undo the table given with --map.")
@@ -167,12 +174,26 @@ def correct(
         raise click.UsageError(
             "--reverse needs --map." if reverse else "Give a sheet of suspects, --rules, --map or --retokenise."
         )
-    rows = read_suspects(sheet) if sheet else []
-    source = Tagged(corpus, gather(column=column or audited_column(rows), encoding=encoding))
-    changes = corrections(source, rows, sheet, accept_all) if sheet else {}
-    tags = [changes.get(token) or source.tags[number] for token, number in enumerate(source.tag.tolist())]
-    for path, backwards in (rules, False), (table, reverse):
-        tags = by_rules(source, read_rules(path, backwards), tags) if path else tags
+    suspects = read_suspects(sheet, encoding) if sheet else [[]]
+    source = Tagged(corpus, gather(column=column or audited_column(suspects[0]), encoding=encoding))
+    tags, remarks = source.tag_of_each_token(), []
+    if sheet:
+        changes = corrections(source, suspects, sheet, accept_all)
+        tags = applied(source, tags, changes)
+        if not changes.particular:
+            remarks.append("the sheet's column correction is blank")
+        if unseen := _unseen(source, tags):
+            remarks.append(f"tags that the corpus did not have: {' '.join(unseen)}")
+    if rules:
+        changes, idle = by_rules(source, read_rules(rules, source), tags)
+        tags = applied(source, tags, changes)
+        if idle:
+            remarks.append(f"{counted(len(idle), 'rule')} matched nothing, the first on line {idle[0].line}")
+    if table:
+        tags = applied(source, tags, by_rules(source, read_rules(table, source, reverse), tags)[0], translating=True)
+    if mark_entities(tags) and (faults := source.line[EntityTags(source, tags).faults]).size:
+        entities = counted(len(faults), "entity", "entities")
+        remarks.append(f"{entities} left ill-formed as in the corpus, the first on line {faults[0]}")
     copy = Copy(source)
     done = [f"{counted(copy.retag(tags), 'tag')} changed"]
     if retokenise:
@@ -181,9 +202,15 @@ def correct(
         if left:
             done.append(f"{left:,} left as they were, since an entity begins or ends inside")
     write(output, copy.data())
-    if sheet and not changes:
-        done.append("the sheet's column correction is blank (--accept-all takes every suggestion)")
-    if unseen := sorted(set(changes.values()) - set(source.tags)):
-        done.append(f"tags that the corpus did not have: {' '.join(unseen)}")
     say_what_was_read({"corpus": source.account}, aside=True)
-    note("; ".join(done))
+    note("; ".join(done + remarks))
+
+
+def _unseen(corpus: Tagged, tags: list[str]) -> list[str]:
+    """New tags, which may be slips of the hand. Another letter on a known label is none."""
+    unseen = set(tags) - set(corpus.tags)
+    if unseen and mark_entities(old := corpus.tag_of_each_token()):
+        notation = Notation(old)
+        labels = {"", *(tag.label for tag in notation.read_all(corpus.tags))}
+        unseen = {tag for tag in unseen if notation.read(tag).label not in labels}
+    return sorted(unseen)

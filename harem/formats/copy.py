@@ -23,7 +23,7 @@ class Copy:
 
     def retag(self, tags: list[str]) -> int:
         """Give each token its new tag, and count those that change."""
-        old = [self.corpus.tags[number] for number in self.corpus.tag.tolist()]
+        old = self.corpus.tag_of_each_token()
         changed = [token for token, (a, b) in enumerate(zip(old, tags, strict=True)) if a != b]
         for token in changed:
             self.rewrite([token], [{self.corpus.place: tags[token]}])

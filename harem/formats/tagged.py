@@ -117,6 +117,9 @@ class Tagged:
             tags=len(self.tags),
         )
 
+    def tag_of_each_token(self) -> list[str]:
+        return [self.tags[number] for number in self.tag.tolist()]
+
     def layer_named(self, name: str) -> WordLayer:
         with naming_the_file(self._request):
             return as_word_layer(named([*self.layers], name))

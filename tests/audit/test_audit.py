@@ -67,7 +67,8 @@ def test_viterbi_finds_the_best_path():
         def likelihood(tags, own=words[a:b]):
             path = [3, 3, *tags, 3]
             return (
-                sum(tagger.transitions.of(*np.array(path[n : n + 3])) for n in range(len(tags) + 1)) + emission[own, list(tags)].sum()
+                sum(tagger.transitions.of(*np.array(path[n : n + 3])) for n in range(len(tags) + 1))
+                + emission[own, list(tags)].sum()
             )
 
         assert likelihood(best[a:b]) == pytest.approx(max(map(likelihood, itertools.product(range(3), repeat=b - a))))

@@ -155,9 +155,7 @@ class Trigram:
             moves += paths[:count].transpose(1, 0, 2)[..., None]
             pointers.append(moves.argmax(0).astype(np.uint8))
             paths, before, last = moves.max(0) + scores[words][:, None, :], last[:count], tags
-            closing = (
-                paths[going_on:] + chance(before[going_on:, :, None], tags[going_on:, None, :], edge)
-            )
+            closing = paths[going_on:] + chance(before[going_on:, :, None], tags[going_on:, None, :], edge)
             ends[:, going_on:count] = np.divmod(
                 closing.reshape(count - going_on, paths[0].size).argmax(1), tags.shape[1]
             )
