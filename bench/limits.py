@@ -29,7 +29,7 @@ def sliding_windows(pairs, chance):
     """One long band, in which each entity overlaps forty."""
     size = pairs // 40
     for length in 20, 21:
-        yield _spans(size + length, [(n, n + length, chance.choice("ABC")) for n in range(size)])
+        yield _spans(size + 21, [(n, n + length, chance.choice("ABC")) for n in range(size)])
 
 
 def deep_nests(pairs, chance):

@@ -62,6 +62,12 @@ def counts(result, measure="category"):
     return score.run_score, score.gold_total, score.run_total
 
 
+def imperfect(result):
+    """The counts of each measure on which precision, recall or F is neither 1 nor undefined."""
+    measures = result.measures.items()
+    return {name: counts(result, name) for name, each in measures if {each.precision, each.recall, each.f} - {1, None}}
+
+
 def kinds(result):
     return [anomaly.kind for anomaly in result.anomalies]
 

@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, counts, entities, kinds
+from helpers import ROOT, counts, entities, imperfect, kinds
 
 import harem
 
@@ -37,10 +37,36 @@ def test_reference_figures_hold(gold, run, options, rows, run_harem, monkeypatch
             assert measures[row["measure"]][ratio] == pytest.approx(float(row[ratio]), abs=float(row["tolerance"]))
 
 
-@pytest.mark.parametrize("name", ["harem1/ColeccaoDouradaHAREM.txt", MINI, SECOND, "harem2/CDSegundoHAREM_TEMPO.xml"])
-def test_each_golden_collection_scores_one_against_itself(data, name):
-    for measure, score in harem.evaluate(data / name, data / name).measures.items():
-        assert score.f in (1, None) or (measure == "relations" and score.f >= 0.999)
+GOLDS = [
+    "harem1/ColeccaoDouradaHAREM.txt",
+    "harem1/CDPrimeiroHAREMprimeiroevento.xml",
+    "harem1/bertimbau-MiniHAREM-selective.json",
+    MINI,
+    SECOND,
+    "harem2/CDSegundoHAREM_TEMPO.xml",
+    "conll2000/test.txt",
+    "wnut17/gold.conll",
+    "hipe2022/gold-en.tsv",
+    "muc/ieer-APW_19980424",
+    "muc/indonesian-gold.txt",
+    "brat/NCBI-disease",
+]
+
+
+@pytest.mark.parametrize("format", [None, "harem1", "harem2", "columns", "brat", "json"])
+@pytest.mark.parametrize("name", GOLDS)
+def test_each_gold_scores_one_against_itself_in_each_format(data, run_harem, tmp_path, name, format):
+    gold = tmp_path / "gold" if format else data / name
+    if format:
+        run_harem("convert", data / name, "--to", format, "-o", gold)
+    assert imperfect(harem.evaluate(gold, gold)) == {}
+
+
+@pytest.mark.parametrize("alt", ["best", "weighted", "relaxed"])
+@pytest.mark.parametrize("contest", ["harem1", "harem2", "exact"])
+@pytest.mark.parametrize("name", ["harem1/ColeccaoDouradaHAREM.txt", MINI, SECOND])
+def test_each_gold_with_alts_scores_one_against_itself_under_any_rules(data, name, contest, alt):
+    assert imperfect(harem.evaluate(data / name, data / name, contest=contest, alt=alt)) == {}
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from harem.base import limits
-from harem.base.arrays import Ints, ints, marked
+from harem.base.arrays import Ints, ints, marked, numbered
 from harem.base.names import composed
 from harem.base.spans import overlapping
 from harem.model.collection import Entities, Texts
@@ -26,11 +26,30 @@ def link_extents(gold: Entities, run: Entities) -> Links:
     return Links(gold_rows, run_rows, shared=stop - first)
 
 
+def extents(entities: Entities) -> Ints:
+    """A column for each entity, equal for those that cover the same words or, having none, the same symbols."""
+    symbols = np.array([entities.start, entities.end]) * (entities.size == 0)
+    for row in np.flatnonzero(entities.start == entities.end).tolist():
+        if entities.details[entities.detail[row]].written.strip():  # its words are not in the gold's text
+            symbols[:, row] = -1 - row
+    return np.array([entities.first, entities.stop, entities.size, *symbols])
+
+
+def _link_wordless(gold: Entities, run: Entities) -> Links:
+    """Link the entities with no word that cover the same symbols."""
+    gold_rows, run_rows = np.flatnonzero(gold.size == 0), np.flatnonzero(run.size == 0)
+    both = np.hstack([extents(gold.take(gold_rows)), extents(run.take(run_rows))])
+    number, _ = numbered(map(tuple, both.T.tolist()))
+    ours, theirs = np.split(number, [len(gold_rows)])
+    in_gold, in_run = overlapping(ours, ours + 1, theirs, theirs + 1, limits.OVERLAPS)
+    return Links(gold_rows[in_gold], run_rows[in_run], shared=np.zeros(len(in_gold), np.int64))
+
+
 class Words:
     """The units in which extents are counted: words, or characters in a contest that compares those."""
 
     def __init__(self, texts: Texts, letters: Characters, sides: list[Entities], unit: str, stop_words: list[str]):
-        self.texts = texts
+        self.texts, self.letters = texts, letters
         self.count_before: Callable[[Ints], Ints]
         if unit == "words":
             self.starts = letters.word_starts(_edges(texts, sides))
@@ -46,7 +65,14 @@ class Words:
         size = stop - first
         for row, parts in self._parts(entities).items():
             size[row] = _total_size(parts)
-        return replace(entities, first=first, stop=stop, size=size)
+        entities = replace(entities, first=first, stop=stop, size=size)
+        return entities if size.all() else self._trimmed(entities, np.flatnonzero(size == 0))
+
+    def _trimmed(self, entities: Entities, rows: Ints) -> Entities:
+        """Entities with no word are known by their offsets, so these lose the spacing at their edges."""
+        start, end = entities.start.copy(), entities.end.copy()
+        start[rows], end[rows] = self.letters.offsets_of(self.letters.rank(start[rows]), self.letters.rank(end[rows]))
+        return replace(entities, start=start, end=end).in_text_order()
 
     def from_document_start(self, entities: Entities) -> Entities:
         if len(self.texts.heads) == 1:
@@ -55,7 +81,17 @@ class Words:
         return replace(entities, first=entities.first - before_document, stop=entities.stop - before_document)
 
     def link(self, gold: Entities, run: Entities) -> Links:
-        """Two entities are linked if they cover the same words, or share one that is not a stop word."""
+        """Two entities are linked if they have the same extent, or share a word that is not a stop word."""
+        links = self._link_by_words(gold, run)
+        if gold.size.all() or run.size.all():
+            return links
+        more = _link_wordless(gold, run)
+        links = Links(
+            np.append(links.gold, more.gold), np.append(links.run, more.run), np.append(links.shared, more.shared)
+        )
+        return links.take(np.lexsort((links.run, links.gold)))
+
+    def _link_by_words(self, gold: Entities, run: Entities) -> Links:
         links = link_extents(gold, run)
         shared_parts = self._shared_parts(gold, run, links)
         if not shared_parts and not self.stop_words:

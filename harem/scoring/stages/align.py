@@ -9,8 +9,9 @@ from harem.base.wording import counted, excerpt
 from harem.model.collection import Detail, Entities
 from harem.model.documents import NO_ALT, UNPLACED, Anomaly
 from harem.scoring.alignment import Alignment, Extraction
-from harem.scoring.merging import merged, repeats, without_repeats
-from harem.scoring.words import Words
+from harem.scoring.merging import merged, merged_within_readings, repeats, without_repeats
+from harem.scoring.twins import with_twins_pooled
+from harem.scoring.words import Words, extents
 from harem.text.characters import Characters
 from harem.text.moving.move import Moved, move
 from harem.text.pairing.pair import nothing_in_common
@@ -29,9 +30,9 @@ def align(extraction: Extraction) -> Alignment:
     if len(texts.omitted):
         gold, run = _without_omitted(gold, run, texts.omitted, words)
     faults = extraction.anomalies + _text_anomalies(extraction, moved)
+    gold, run = with_twins_pooled(gold, run)
     if contest.merge_equal_extents:
-        gold = merged(gold, gold.alt, gold.reading)
-        run = merged(run)
+        gold, run = merged_within_readings(gold), merged(run)
     elif groups := repeats(gold):
         faults += _repeated_in_gold(extraction, gold, groups)
         gold, run = without_repeats(gold, run, groups)
@@ -84,12 +85,22 @@ def _with_moved_gaps(run: Entities, moved: Moved) -> dict[int, Detail]:
 
 
 def _without_omitted(gold: Entities, run: Entities, regions: Ints, words: Words) -> tuple[Entities, Entities]:
-    """Entities inside an omitted region are dropped, and so are run entities that would link to one."""
+    """Entities inside an omitted region are dropped, and so are run entities that would link to one.
+
+    A gold entity that only reaches into a region is scored, so whatever has its extent stays.
+    """
     gold_dropped = _inside(gold.start, gold.end, regions)
     run_dropped = _inside(run.start, run.end, regions)
     links = words.link(words.measured(Entities.unlabelled(regions)), run)
     run_dropped[links.run] = True
-    return gold.take(np.flatnonzero(~gold_dropped)), run.take(np.flatnonzero(~run_dropped))
+    scored = set(map(tuple, extents(gold).T[~gold_dropped].tolist()))
+
+    def without(entities: Entities, dropped: Bools) -> Entities:
+        rows = np.flatnonzero(dropped)
+        dropped[rows] = [tuple(extent) not in scored for extent in extents(entities).T[rows].tolist()]
+        return entities.take(np.flatnonzero(~dropped))
+
+    return without(gold, gold_dropped), without(run, run_dropped)
 
 
 def _inside(start: Ints, end: Ints, regions: Ints) -> Bools:

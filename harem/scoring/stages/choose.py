@@ -11,6 +11,7 @@ from harem.scoring.measures.measure import SEMANTICS
 from harem.scoring.measures.registry import tasks_of
 from harem.scoring.readings import Readings, Shares
 from harem.scoring.stages.semantics import semantics
+from harem.scoring.words import extents
 
 
 def choose(alignment: Alignment) -> Alignment:
@@ -55,18 +56,16 @@ def _with_equal_readings_merged(alignment: Alignment) -> tuple[Alignment, Bools]
     gold = alignment.gold
     reading_of, alt_of = alignment.readings()
     inside = np.flatnonzero((reading_of != NO_ALT) & gold.kept)
-    extents = dict(
-        zip(inside.tolist(), np.column_stack([gold.first, gold.stop, gold.size])[inside].tolist(), strict=True)
-    )
+    extent_of = dict(zip(inside.tolist(), extents(gold).T[inside].tolist(), strict=True))
     members: dict[int, list[int]] = {}
-    for row in sorted(extents, key=extents.__getitem__):
+    for row in sorted(extent_of, key=extent_of.__getitem__):
         members.setdefault(int(reading_of[row]), []).append(row)
 
     candidates = np.zeros(len(alt_of), bool)
     firsts: dict[tuple[object, ...], list[int]] = {}
     joined: dict[int, Labels] = {}
     for reading, rows in sorted(members.items()):
-        shape = (alt_of[reading], *(tuple(extents[row]) for row in rows))
+        shape = (alt_of[reading], *(tuple(extent_of[row]) for row in rows))
         if shape not in firsts:
             firsts[shape], candidates[reading] = rows, True
             continue

@@ -13,6 +13,6 @@ def identify(alignment: Alignment) -> Alignment:
     same = links.shared == either
     verdict = np.where(run_size >= gold_size, np.int8(EXCESS), np.int8(SHORTAGE))
     verdict[same] = CORRECT
-    weight = links.shared / (2 * either)
+    weight = links.shared / (2 * np.maximum(either, 1))  # entities with no word have none in either
     weight[same] = 1
     return alignment.after("identify", links=replace(links, verdict=verdict, weight=weight))
