@@ -74,12 +74,13 @@ class Dense:
     def __init__(self, sparse: Sparse, size: int) -> None:
         every = np.arange(size)
         self._size, self._table = size, sparse.of(every[:, None, None], every[:, None], every)
+        self._by_gap = [np.moveaxis(self._table, gap, -1).reshape(-1, size) for gap in range(3)]
 
     def of(self, a: Ints, b: Ints, c: Ints) -> Floats:
-        return self._table.ravel()[(a * self._size + b) * self._size + c]
+        return self._table.take((a * self._size + b) * self._size + c)
 
     def with_each(self, gap: int, first: Ints, second: Ints) -> Floats:
-        return np.moveaxis(self._table, gap, -1)[first, second]
+        return self._by_gap[gap].take(first * self._size + second, 0)
 
 
 def transitions(a: Ints, b: Ints, c: Ints, size: int) -> Sparse | Dense:

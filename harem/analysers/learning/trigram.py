@@ -151,7 +151,7 @@ class Trigram:
             count, going_on = alive[step], alive[step + 1]
             words = place[starts[:count] + step]
             tags = candidates[words].astype(np.int32)
-            moves = chance(before[:count].T[:, :, None, None], last[:count, :, None], tags[:, None, :])
+            moves = chance(before[:count].T.copy()[:, :, None, None], last[:count, :, None], tags[:, None, :])
             moves += paths[:count].transpose(1, 0, 2)[..., None]
             pointers.append(moves.argmax(0).astype(np.uint8))
             paths, before, last = moves.max(0) + scores[words][:, None, :], last[:count], tags
