@@ -28,10 +28,12 @@ def entity_suspects(given: EntityTags, proposed: list[str], scores: Floats) -> t
         if given.notation.has_labels and (own := _disputed_tokens(given, each, tokens, starts)):
             suggestion = given.notation.outside if each.suggestion == UNLABELLED else each.suggestion
             outvoted.append((own, suggestion, each.score + scores[own].max()))
-    outvoted.sort(key=lambda doubt: -len(doubt[0]))  # Rio de Janeiro before the Rio in it
+    doubted = _doubted(given, EntityTags(corpus, proposed, given), scores)
+    # What the corpus bears out elsewhere comes before the tagger's guesses, and Rio de Janeiro before the Rio in it.
+    borne_out = sorted(outvoted + _attested(given, doubted), key=lambda doubt: -len(doubt[0]))
 
     suspects, taken = [], np.zeros(len(corpus), bool)
-    for tokens, suggestion, score in outvoted + _doubted(given, EntityTags(corpus, proposed, given), scores):
+    for tokens, suggestion, score in borne_out + doubted:
         if not taken[tokens].any() and suggestion != (tag := given.described(tokens)):
             taken[tokens] = True
             context, line = corpus.context(tokens.start, tokens.stop), int(corpus.line[tokens[0]])
@@ -60,6 +62,14 @@ def _disputed_tokens(given: EntityTags, dispute: Dispute, tokens: range, starts:
     sentences = given.corpus.sentences.starts
     fills_tokens = (starts[tokens.start], starts[tokens.stop] - 1) == (dispute.start, dispute.end)
     return tokens if fills_tokens and piece_at(sentences, tokens[0]) == piece_at(sentences, tokens[-1]) else None
+
+
+def _attested(given: EntityTags, doubts: list[_Doubt]) -> list[_Doubt]:
+    """Those that suggest an entity which the corpus has elsewhere."""
+    words = given.corpus.word.tolist()
+    extents = zip(given.chunks.first.tolist(), given.chunks.stop.tolist(), strict=True)
+    known = {(given.tags[first].label, *words[first:stop]) for first, stop in extents}
+    return [(own, label, score) for own, label, score in doubts if (label, *words[own.start : own.stop]) in known]
 
 
 def _doubted(given: EntityTags, proposed: EntityTags, scores: Floats) -> list[_Doubt]:

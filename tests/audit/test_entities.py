@@ -49,6 +49,13 @@ def test_a_wrong_entity_is_one_row_and_is_corrected_whole(run_harem, file, tmp_p
     assert corrected == corpus("Vive no Rio_de_Janeiro/LOC desde ontem", scheme)
 
 
+def test_the_whole_entity_comes_before_a_part_that_is_a_name_too(run_harem, file, tmp_path):
+    others = sentence("Vive no Rio/LOC há anos", "IOB2") * 3
+    path = file("c", corpus("Vive no Rio/PER de_Janeiro/PER desde ontem", "IOB2") + others)
+    run_harem("audit", path, "--out", tmp_path)
+    assert [row["token"] for row in rows_of(tmp_path / "suspects.tsv") if row["line"] == "3"] == ["Rio de Janeiro"]
+
+
 @every_scheme
 @pytest.mark.parametrize(
     ("correction", "right"),
