@@ -62,7 +62,7 @@ def test_relative_and_partial_settings(settings, expected):
         ("o [Banco de Portugal:LOCAL]", "[o Banco de:LOCAL] Portugal", 1 / 4),
         ('em "[Faro:LOCAL]".', 'em ["Faro".:LOCAL]', 1),
         ("em [Lisboa:LOCAL]", "em [Lis:LOCAL]boa", 1 / 4),
-        ("a [?!:LOCAL] b", "a [?!:LOCAL] b", 0),
+        ("a [?!:LOCAL] b", "a [?!:LOCAL] b", 1),
         ("[Rio Douro:LOCAL] sul", "[[[Rio:LOCAL] Douro:LOCAL] sul:LOCAL]", 1),  # a correct link excludes the others
         ("[aa bb cc dd:LOCAL]", "[[[aa:LOCAL] bb:LOCAL] cc:LOCAL] dd", 1 / 2),  # partial weights stop at a half
     ],
