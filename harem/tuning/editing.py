@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from typing import Any
 
 import tomlkit
@@ -75,24 +75,34 @@ def _edit_array(array: Any, old: list[Any], new: list[Any], item_of: Callable[[A
 
 
 def _edit_tables(tables: list[str], old: list[Macro], new: list[Macro], header: str) -> None:
-    table_of = dict(zip(old, tables, strict=False))
-    moved = (set(old) & set(new)) - {macro for macro, count in Counter(old + new).items() if count > 2}
-    for places, macros in differences(old, new):
+    changes = list(differences(old, new))
+    leaving = {place: tables[place] for places, _ in changes for place in places}
+    arriving = []
+    for places, macros in changes:
         written: list[str] = []
-        for place, macro in zip_longest(places, macros):
-            is_free = place is not None and old[place] not in moved
-            if is_free and macro and macro not in moved:
-                written.append(_changed(tables[place], old[place], macro))
+        for macro in macros:
+            origin = _origin(macro, {place: old[place] for place in leaving})
+            if origin is None:
+                written.append(_New(f"{header}\n{tomlkit.dumps(asdict(macro))}"))
                 continue
-            if is_free and (comments := _with_comments(tables[place], "")):
-                written.append(comments + "\n")
-            if macro:
-                written.append(_New(table_of[macro] if macro in moved else f"{header}\n{tomlkit.dumps(asdict(macro))}"))
-        tables[places.start : places.stop] = written
+            table = _changed(leaving.pop(origin), old[origin], macro)
+            written.append(table if origin in places else _New(table))
+        arriving.append((places, written))
+    for places, written in arriving:
+        comments = [_with_comments(leaving[place], "") for place in places if place in leaving]
+        tables[places.start : places.stop] = [f"{each}\n" for each in comments if each] + written
+
+
+def _origin(macro: Macro, leaving: dict[int, Macro]) -> int | None:
+    """The place of the old macro that this one was, before it was moved or edited."""
+    kin = [place for place, old in leaving.items() if old.name == macro.name or old.match == macro.match]
+    return max(kin, key=lambda place: leaving[place] == macro, default=None)
 
 
 def _changed(text: str, old: Macro, new: Macro) -> str:
-    body = text.rstrip("\n") + "\n"  # a new key goes before the blank lines
+    # A new key goes right after the last value, which is a string.
+    last_value = max(found.end() for found in _COMMENT.finditer(text) if not found["comment"])
+    body = text[: text.index("\n", last_value) + 1]
     document: Any = tomlkit.parse(body)
     table = document[_key(document, "macro")][0]
     for name, value in asdict(new).items():

@@ -77,6 +77,12 @@ def test_a_change_touches_only_its_own_line(serve, path, encoding, end):
     assert path.read_bytes() == data
 
 
+def test_comments_go_with_their_own_macro(serve, path):
+    session = serve()
+    click(session, [replace(session.now.work.macros[1], name="DOG"), A])
+    assert "# Days\n# short\n\n# Animals\n[[Macro]]\nname  = 'DOG'\n" in path.read_text()
+
+
 @pytest.mark.parametrize("text", [TEXT, INLINE, "# Animals"], ids=["tables", "inline", "empty"])
 @given(data=st.data())
 def test_any_changes_keep_every_comment(file, text, data):
