@@ -28,6 +28,8 @@ from harem.scoring.stagefile.rows import (
     Row,
 )
 
+_QUOTED_CHARACTERS, _SHORTEST_QUOTATION = 100_000_000, 50
+
 
 class _Side(NamedTuple):
     """A row for each of one side's entities, and the ID of its document."""
@@ -103,11 +105,20 @@ def _extracted_rows(extraction: Extraction) -> tuple[list[DocumentRow], list[Row
 def _aligned_rows(alignment: Alignment) -> list[Row]:
     gold = _side(alignment.texts, alignment.gold, alignment.header, owns_alts=True)
     run = _side(alignment.texts, alignment.run, alignment.header, owns_alts=False)
+    _shorten_texts(gold.rows + run.rows, len(alignment.links))
     return [
         *_links_and_lone_entities(alignment, gold, run),
         *_match_rows(alignment.matches, gold, run),
         *_relation_rows(alignment.relations, gold, run),
     ]
+
+
+def _shorten_texts(rows: list[EntityRow], links: int) -> None:
+    """Each link quotes its entities, which is too much where there are millions."""
+    longest = max(_QUOTED_CHARACTERS // max(links, 1), _SHORTEST_QUOTATION)
+    for row in rows:
+        if len(row.text) > longest:
+            row.text = row.text[:longest] + "…"
 
 
 def _side(texts: Texts, entities: Entities, header: Header, owns_alts: bool) -> _Side:
@@ -245,7 +256,7 @@ def _match_rows(matches: Matches, gold: _Side, run: _Side) -> Iterator[MatchRow]
         )
 
 
-def _relation_rows(relations: list[Relation], gold: _Side, run: _Side) -> Iterator[RelationRow]:
+def _relation_rows(relations: Iterable[Relation], gold: _Side, run: _Side) -> Iterator[RelationRow]:
     for number, relation in enumerate(relations, 1):
         side = gold if relation.side == "gold" else run
         yield RelationRow(
