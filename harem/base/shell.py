@@ -1,6 +1,7 @@
 """Running a user's command, with a time limit that also stops whatever the command has started."""
 
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -126,8 +127,11 @@ def _exit_fault(status: int) -> str:
 
 def _end_of_log(path: Path) -> str:
     with path.open("rb") as log:
-        log.seek(max(path.stat().st_size - _LOG_BYTES, 0))
-        return unix_lines(decode(log.read())).strip()
+        log.seek(start := max(path.stat().st_size - _LOG_BYTES, 0))
+        end = log.read()
+    if start:  # half a URL would not be known for one, and its secret would stay
+        end = re.sub(rb"\A(.*\n(?=\s*\S)|\S*)", b"", end)
+    return unix_lines(decode(end)).strip()
 
 
 def environment() -> dict[str, str]:
