@@ -11,6 +11,7 @@ from harem.base.wording import plain
 from harem.cli.options import format_option, json_option, settings_options
 from harem.cli.printing import note, print_json, print_tables
 from harem.cli.progress import progress, working
+from harem.history.secrets import without_secrets
 from harem.history.store import ERROR, Record, opened, timestamp
 from harem.scoring.pipeline import evaluated
 from harem.settings.declared import gather
@@ -18,9 +19,11 @@ from harem.watch import reports, status
 from harem.watch.config import Floors, floors_of, read_config
 from harem.watch.cycle import Watch
 from harem.watch.mail import send
-from harem.watch.verdict import record_run
+from harem.watch.verdict import Gate, record_run
 
-_accept = click.option("--accept", is_flag=True, help="Take this run as the new reference, whatever it drops.")
+_accept = click.option(
+    "--accept", is_flag=True, help="Take this run as the new reference, whatever has dropped or changed."
+)
 _out = click.option("--out", metavar="DIR", help="Write watch.html, watch.md and junit.xml there.")
 
 commands = click.Group()
@@ -92,10 +95,16 @@ def record(
     start = time.monotonic()
     with working("Scoring"):
         alignment, result = evaluated(gold, run, gather(**options))
-    new = Record(time=timestamp(), target=target or result.gold, commit=commit, run=result.run)
+    new = Record(
+        time=timestamp(),
+        target=target or result.gold,
+        commit=without_secrets(commit) if "://" in commit else commit,
+        run=result.run,
+    )
     new.durations["evaluate"] = round(time.monotonic() - start, 3)
     with opened(file, create=True) as kept:
-        record_run(kept, new, alignment, result, limits, accept)
+        # A curve that is named after the gold must not start afresh just because that file was renamed.
+        record_run(kept, new, alignment, result, Gate(limits, accept, siblings=None if target else ()))
         found = status.standings(kept, [new])
     if out:
         reports.write_reports(found, out)

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from harem.base.errors import InputError
 from harem.base.files import PathLike
+from harem.history.secrets import without_secrets
 from harem.model.documents import Anomaly
 from harem.scoring.scores import unversioned
 
@@ -48,6 +49,10 @@ class Drop(Struct):
     began: str
     slow: bool
     """Whether it shows only against an earlier best, and not against the last accepted run."""
+    further: list[str] = []
+    """Where it fell again after it began."""
+    unscored: list[str] = []
+    """Commits that failed just before it began, any of which may be its true start."""
 
 
 class Record(Struct, kw_only=True):
@@ -59,6 +64,8 @@ class Record(Struct, kw_only=True):
     subject: str = ""
     run: str = ""
     past: bool = False
+    setup: str = ""
+    """For a past commit, a digest of all else that decided its result."""
     signature: str = ""
     measure: str = ""
     status: str = OK
@@ -71,6 +78,8 @@ class Record(Struct, kw_only=True):
     log: str = ""
     floors: list[str] = []
     drops: list[Drop] = []
+    uncompared: str = ""
+    """Why the history, though it has scores, has none to judge this run by."""
     notes: list[str] = []
     anomalies: dict[str, int] = {}
     durations: dict[str, float] = {}
@@ -94,6 +103,8 @@ class Broken(Struct):
     run: str
     run_label: str
     context: tuple[str, str, str]
+    at: str = ""
+    """The record at which it broke."""
 
 
 class Evidence(Struct):
@@ -106,6 +117,7 @@ class Evidence(Struct):
     error_sites: list[int] = []
     broken: list[Broken] = []
     broken_count: int = 0
+    broken_since: str = ""
     anomalies: list[Anomaly] = []
 
 
@@ -127,11 +139,16 @@ class History:
         for id, accepted, data in self._connection.execute(query, (target, target)):
             records.append(record := decode(data))
             record.id, record.accepted = id, bool(accepted)
+            record.log = record.log and without_secrets(record.log)  # whichever version wrote it
         return records
 
     def evidence(self, record: Record) -> Evidence:
         row = self._connection.execute("SELECT zlib_json FROM evidence WHERE record = ?", (record.id,)).fetchone()
         return msgspec.json.decode(zlib.decompress(row[0]), type=Evidence) if row else Evidence()
+
+    def next_id(self) -> int:
+        """That of the next record to be added. Call this while `writing`."""
+        return int(self._connection.execute("SELECT coalesce(max(id), 0) + 1 FROM records").fetchone()[0])
 
     def add(self, record: Record, evidence: Evidence) -> None:
         """Call this while `writing`."""

@@ -24,9 +24,10 @@ def write_reports(found: list[Standing], folder: PathLike) -> None:
 def as_text(found: list[Standing], broken: int = 10) -> str:
     parts = []
     for each in found:
-        log = log_tail(each.last.log)
-        parts.append("\n".join(map(plain, [headline(each.last), *(f"  {line}" for line in reasons(each.last)), *log])))
-        if each.evidence.broken and (each.last.drops or each.last.floors):
+        first, *rest = [f"  {line}" for line in each.reasons()] or [""]
+        lines = [headline(each.last), first, *log_tail(each.last.log), *rest]  # a log belongs to the first reason
+        parts.append("\n".join(map(plain, filter(None, lines))))
+        if each.evidence.broken and (each.scored.drops or each.scored.floors):
             parts.append(tables.as_text(each.broken_table(broken)))
     return "\n\n".join(parts)
 
@@ -35,7 +36,7 @@ def _curves(series: list[Record], category: str) -> Block:
     largest = {b.id for _, b in sorted(moves(series), key=lambda pair: -size_of_move(*pair))[:6]}
     moments = [
         charts.Moment(
-            Path(each.name).stem if each.name == each.run else each.name.partition("+")[0],
+            Path(each.name).stem if each.name == each.run else each.name.replace("+changes.", "+"),
             each.scores.get(category, {}),
             each.id in largest,
             not passed(each),
@@ -65,18 +66,18 @@ def _blocks(standing: Standing) -> list[Block]:
         blocks += [_curves(series, category) for category in list(dropped)[:4]]
     if evidence.broken:
         rows: list[list[str | Context]] = [
-            [each.document, each.kind, each.gold_label, each.run_label, Context(*each.context)]
+            [each.at, each.document, each.kind, each.gold_label, each.run_label, Context(*each.context)]
             for each in evidence.broken
         ]
-        columns = ("Document", "Class", "Gold label", "Run label", "Context")
+        columns = ("Broke at", "Document", "Class", "Gold label", "Run label", "Context")
         blocks.append(
             Listing(
                 last.target,
-                "Entities that broke in the last record",
+                standing.broken_title(),
                 columns,
                 rows,
                 evidence.broken_count,
-                columns[1:3],
+                ("Broke at", "Class", "Gold label"),
             )
         )
     facts = [f"{count:,} × {kind}" for kind, count in last.anomalies.items()]
@@ -87,7 +88,7 @@ def _blocks(standing: Standing) -> list[Block]:
 
 
 def as_page(found: list[Standing]) -> str:
-    alerts = [Alert(headline(each.last), reasons(each.last), "good" if passed(each.last) else "bad") for each in found]
+    alerts = [Alert(headline(each.last), each.reasons(), "good" if passed(each.last) else "bad") for each in found]
     sections = [Section("", alerts), *(Section(each.last.target, _blocks(each)) for each in found)]
     subtitle = (
         f"{counted(len(found), 'target')}, last recorded {max((each.last.time for each in found), default='never')}"
@@ -106,7 +107,7 @@ def as_markdown(found: list[Standing]) -> str:
     for each in found:
         parts += [
             f"## {markdown(headline(each.last))}",
-            "\n".join(f"- {markdown(line)}" for line in reasons(each.last)),
+            "\n".join(f"- {markdown(line)}" for line in each.reasons()),
         ]
         if each.last.log:
             parts += ["The end of its log:", "\n".join(log_tail(each.last.log))]

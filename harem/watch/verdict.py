@@ -1,8 +1,9 @@
 """Recording a scored run, with its verdict: OK or ERROR."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,27 +14,36 @@ from harem.base.tables import percent
 from harem.base.wording import counted, ratio_title
 from harem.explain import statistics
 from harem.explain.occurrences import Occurrences
-from harem.history.store import ERROR, OK, OVERALL, Broken, Drop, Evidence, History, Ratios, Record
+from harem.history.store import ERROR, OK, OVERALL, Drop, Evidence, History, Ratios, Record
 from harem.scoring.alignment import Alignment
 from harem.scoring.measures.mapped import MAPPED, by_tag
 from harem.scoring.result import Result
 from harem.scoring.scores import Score
 from harem.scoring.stages.score_categories import by_category
+from harem.watch.blame import add_broken, blame, distinct_names
 from harem.watch.config import Floors
+from harem.watch.references import best, preceding, references_among, trusted, why_uncompared
 
-_MOST_BROKEN, _MOST_ANOMALIES, _FEWEST_UNITS = 300, 1000, 8
+_MOST_ANOMALIES, _FEWEST_UNITS, _FEWEST_LOSSES = 1000, 8, 3
 
 
-def record_run(
-    history: History, record: Record, alignment: Alignment, result: Result, floors: Floors, accept: bool
-) -> None:
+class Gate(NamedTuple):
+    floors: Floors
+    accept: bool = False
+    siblings: Collection[str] | None = None
+    """The targets that may share the history; any other may be this one's former name. None allows all."""
+    lineage: Sequence[str] = ()
+    """For a past commit, the line of commits that it is on, oldest first."""
+
+
+def record_run(history: History, record: Record, alignment: Alignment, result: Result, gate: Gate) -> None:
     """Fill in the record, judge it against those before it, and add it."""
     rows, found = _rows(alignment, result.lead), Occurrences(alignment)
     record.signature, record.measure = result.signature, result.lead
     record.scores = {name: _ratios(Score.of(*own.sum(0).tolist())) for name, own in rows.items()}
     record.measures = {name: _ratios(score) for name, score in result.measures.items() if score.f is not None}
     record.anomalies = dict(Counter(anomaly.kind for anomaly in result.anomalies))
-    record.floors = _under_floors(record, floors)
+    record.floors = _under_floors(record, gate.floors)
     evidence = Evidence(
         list(result.documents),
         {
@@ -46,31 +56,50 @@ def record_run(
     )
     if evidence.units < _FEWEST_UNITS:
         record.notes.append(
-            f"With only {counted(evidence.units, 'sentence')}, no drop can be significant; set a floor."
+            f"With only {counted(evidence.units, 'sentence')}, no drop can be significant; only a collapse is caught."
         )
     with history.writing():
-        scored = [
-            each
-            for each in history.records(record.target)
-            if each.scores and (each.time <= record.time or not record.past)
-        ]
-        earlier = [each for each in scored if each.series == record.series]
-        if scored and not earlier:
-            record.notes.append(
-                "The gold or the settings have changed, so this begins a new curve and is compared with nothing."
-            )
-        by_id = {each.id: each for each in earlier}
-        stored = cache(lambda id: history.evidence(by_id[id]))
-        if references := _references(earlier):
-            record.drops = _drops(record, rows, earlier, references, stored)
-            reference = references[-1]
-            if record.drops and all(drop.slow for drop in record.drops):
-                reference = _best(references, record.drops[0].category, record.drops[0].ratio)
-            dropped = {drop.category for drop in record.drops}
-            _add_broken(evidence, found, set(stored(reference.id).error_sites), dropped)
-        record.accepted = accept
-        record.status = ERROR if record.floors or (record.drops and not accept) else OK
+        record.id, own = history.next_id(), history.records(record.target)
+        earlier = preceding(own, record, gate.lineage)
+        record.uncompared = why_uncompared(history, own, record, gate.siblings)
+        # A past commit that was accepted in its day stays so.
+        record.accepted = gate.accept or (
+            record.past
+            and any(each.accepted and (each.commit, each.series) == (record.commit, record.series) for each in own)
+        )
+        if not (trusted(earlier) or record.accepted) and _found_nothing(rows[OVERALL]):
+            record.floors.append("The run has no entities at all, so it cannot be the first reference")
+        if references := references_among(earlier):
+            _compare(history, [*earlier, record], references, rows, found, evidence)
+        faulty = (record.drops or record.uncompared) and not record.accepted
+        record.status = ERROR if record.floors or faulty else OK
         history.add(record, evidence)
+
+
+def _found_nothing(rows: Floats) -> bool:
+    _, run_total, _, gold_total = rows.sum(0)
+    return bool(gold_total and not run_total)
+
+
+def _compare(
+    history: History,
+    timeline: list[Record],
+    references: list[Record],
+    rows: dict[str, Floats],
+    found: Occurrences,
+    evidence: Evidence,
+) -> None:
+    """Give the last record its drops, and its evidence the entities that broke."""
+    record, names = timeline[-1], distinct_names(timeline)
+    places = {each.id: n for n, each in enumerate(timeline)}
+    stored = cache(lambda id: history.evidence(timeline[places[id]]))
+    used = {references[-1].id: references[-1]}
+    record.drops = []
+    for drop, reference in _drops(record, rows, references, stored):
+        drop.reference, used[reference.id] = names[reference.id], reference
+        blame(drop, timeline[places[reference.id] :], names)
+        record.drops.append(drop)
+    add_broken(evidence, found, timeline[min(places[id] for id in used) :], list(used.values()), names, stored)
 
 
 def _ratios(score: Score) -> Ratios:
@@ -105,62 +134,45 @@ def label(category: str, ratio: str) -> str:
     return f"{category or 'Overall'} {ratio_title(ratio)}"
 
 
-def _references(earlier: list[Record]) -> list[Record]:
-    """The runs that passed, from the last one that someone accepted."""
-    anchor = max((n for n, each in enumerate(earlier) if each.accepted), default=0)
-    return [each for each in earlier[anchor:] if each.accepted or each.status == OK]
-
-
-def _best(references: list[Record], category: str, ratio: str) -> Record:
-    return max(reversed(references), key=lambda each: each.scores.get(category, {}).get(ratio) or 0)
-
-
 def _drops(
-    record: Record,
-    rows: dict[str, Floats],
-    earlier: list[Record],
-    references: list[Record],
-    stored: Callable[[int], Evidence],
-) -> list[Drop]:
+    record: Record, rows: dict[str, Floats], references: list[Record], stored: Callable[[int], Evidence]
+) -> list[tuple[Drop, Record]]:
     """Each ratio is tested against the last run that passed and, to catch slow decay, against its own best."""
 
-    @cache
-    def tested(id: int, category: str) -> dict[str, float] | None:
+    def old_rows(id: int, category: str) -> Floats:
         old = np.zeros_like(rows[category])
         for unit, *tally in stored(id).tallies.get(category, ()):
             old[unit] = tally
+        return old
+
+    @cache
+    def tested(id: int, category: str) -> dict[str, float] | None:
+        old = old_rows(id, category)
         # Where no unit differs there is nothing to test, and nothing to correct for.
         if np.allclose(old, rows[category], rtol=0, atol=1e-8):
             return None
         return statistics.paired_test(old, rows[category].round(9), drop=True)
 
+    def collapsed(drop: Drop, reference: Record) -> bool:
+        """A rare category or a small gold has too few units for any test, yet can plainly be lost."""
+        if drop.ratio != "recall" or drop.new > drop.old / 2:
+            return False
+        new = rows[drop.category]
+        losses = (new[:, 2] < old_rows(reference.id, drop.category)[:, 2] - 1e-8).sum()  # of the gold's score
+        return bool(losses >= min(_FEWEST_LOSSES, len(new)))
+
     last = references[-1]
-    timeline = [*earlier, record]
     tests = []
     for category, scores in record.scores.items():
         for ratio, new in scores.items():
-            for reference in {each.id: each for each in (last, _best(references, category, ratio))}.values():
+            for reference in {each.id: each for each in (last, best(references, category, ratio))}.values():
                 old = reference.scores.get(category, {}).get(ratio)
                 if old is not None and new is not None and (found := tested(reference.id, category)):
-                    after = timeline[timeline.index(reference) + 1]
-                    tests.append(
-                        Drop(category, ratio, old, new, found[ratio], reference.name, after.name, reference is not last)
-                    )
-    drops: dict[tuple[str, str], Drop] = {}
-    for drop, p in zip(tests, statistics.holm([each.p for each in tests]), strict=True):
-        if p < statistics.LEVEL and drop.new < drop.old:
+                    drop = Drop(category, ratio, old, new, found[ratio], "", "", slow=reference is not last)
+                    tests.append((drop, reference))
+    drops: dict[tuple[str, str], tuple[Drop, Record]] = {}
+    for (drop, reference), p in zip(tests, statistics.holm([drop.p for drop, _ in tests]), strict=True):
+        if drop.new < drop.old and (p < statistics.LEVEL or collapsed(drop, reference)):
             drop.p = p
-            drops.setdefault((drop.category, drop.ratio), drop)
-    return sorted(drops.values(), key=lambda drop: (drop.slow, drop.new - drop.old))
-
-
-def _add_broken(evidence: Evidence, found: Occurrences, sites: set[int], dropped: set[str]) -> None:
-    """Those of the categories that dropped come first."""
-    broken = sorted(
-        found.errors_outside(sites), key=lambda each: all(dropped.isdisjoint(cell) for cell in found.cells(each))
-    )
-    evidence.broken_count = len(broken)
-    evidence.broken = [
-        Broken(each.kind, each.document, each.gold, each.gold_label, each.run, each.run_label, each.context)
-        for each in map(found.described, broken[:_MOST_BROKEN])
-    ]
+            drops.setdefault((drop.category, drop.ratio), (drop, reference))
+    return sorted(drops.values(), key=lambda pair: (pair[0].slow, pair[0].new - pair[0].old))

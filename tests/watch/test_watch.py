@@ -1,99 +1,18 @@
 """Watching a tagger: real git repositories, a real mail server, real processes."""
 
-import email
-import email.policy
 import json
+import os
 import shutil
-import socket
+import signal
 import sqlite3
-import ssl
 import subprocess
 import sys
-from types import SimpleNamespace
+import time
 from xml.etree import ElementTree
 
 import pytest
-from aiosmtpd.controller import Controller
-from aiosmtpd.smtp import AuthResult
 from helpers import BIN, GOLD, GOOD, ROOT, WEAK
-
-PASSWORD = "correct horse"
-TAGGER = "sed -E -f names.sed"
-NAMES = "s,Rui|Ana,<PER>&</PER>,g\ns,Faro|Braga,<LOC>&</LOC>,g\n"
-
-
-@pytest.fixture
-def project(tmp_path, file):
-    texts = [
-        f"<DOC><DOCNO>d{n}</DOCNO><PER>{['Rui', 'Ana'][n % 2]}</PER> foi {n} vezes a "
-        f"<LOC>{['Faro', 'Braga'][n % 2]}</LOC></DOC>"
-        for n in range(14)
-    ]
-    file("gold.txt", "\n".join(texts))
-
-    def git(*arguments):
-        return subprocess.check_output(
-            ["git", "-C", tmp_path / "source", "-c", "user.name=t", "-c", "user.email=t@example.org", *arguments],
-            text=True,
-        ).strip()
-
-    def commit(message, names):
-        file("source/names.sed", names)
-        git("add", ".")
-        git("commit", "--allow-empty", "-qm", message)
-        return git("rev-parse", "HEAD")[:8]
-
-    def config(source="", command=TAGGER, more=""):
-        target = f'[[target]]\nname = "pt"\ngold = "gold.txt"\ncommand = "{command}"\nreference = "Rui"\n'
-        return file("watch.toml", f'[source]\nrepository = "source"\n{source}\n{target}{more}')
-
-    file("source/names.sed", "")
-    git("init", "-q")
-    return SimpleNamespace(
-        git=git, commit=commit, config=config, first=commit("Start", NAMES), history=tmp_path / "history.sqlite"
-    )
-
-
-@pytest.fixture
-def smtp(tmp_path, monkeypatch):
-    """A server that insists on TLS and a password, with a certificate of its own making."""
-    key, certificate = tmp_path / "key.pem", tmp_path / "ca.pem"
-    options = (
-        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=test -addext "
-        "subjectAltName=IP:127.0.0.1"
-    )
-    subprocess.run(["openssl", *options.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    context.load_cert_chain(certificate, key)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-
-    class Box(list):
-        settings = (
-            f'[mail]\nhost = "127.0.0.1"\nport = {port}\nfrom = "a@example.org"\nto = "b@example.org"\nuser = "a"\n'
-        )
-
-        async def handle_DATA(self, server, session, envelope):
-            self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-            return "250 OK"
-
-    def authenticator(server, session, envelope, mechanism, given):
-        return AuthResult(success=given.password == PASSWORD.encode())
-
-    monkeypatch.setenv("HAREM_SMTP_PASSWORD", PASSWORD)
-    server = Controller(
-        box := Box(),
-        "127.0.0.1",
-        port,
-        server_hostname="test",
-        tls_context=context,
-        require_starttls=True,
-        auth_required=True,
-        authenticator=authenticator,
-    )
-    server.start()
-    yield box
-    server.stop()
+from projects import NAMES, PASSWORD, TAGGER
 
 
 def test_a_commit_that_breaks_a_category_is_named_in_the_mail(project, smtp, run_harem, file, tmp_path):
@@ -212,7 +131,9 @@ def test_other_signatures_are_never_joined_and_a_floor_cannot_be_accepted(run_ha
     run_harem("record", GOLD, GOOD, "--history", tmp_path / "h")
     assert (
         "begins a new curve"
-        in run_harem("record", GOLD, WEAK, "--history", tmp_path / "h", "--genre", "Web", "--out", tmp_path).out
+        in run_harem(
+            "record", GOLD, WEAK, "--history", tmp_path / "h", "--genre", "Web", "--out", tmp_path, "--accept"
+        ).out
     )
     assert (tmp_path / "watch.html").read_text().count("<svg") == 2
     assert (
@@ -247,3 +168,48 @@ def test_a_collapse_is_an_error_though_the_gold_has_few_documents(file, run_hare
     gold, run = file("gold", document * 2), file("run", document.replace("B-PER", "O") * 2)
     run_harem("record", gold, gold, "--history", tmp_path / "h")
     assert "recall" in run_harem("record", gold, run, "--history", tmp_path / "h", status=1).out
+
+
+def test_mail_with_accents_travels_in_seven_bits(project, smtp, run_harem):
+    settings = smtp.settings.replace("a@example.org", "João <a@ação.example>") + 'ca-file = "ca.pem"'
+    config = project.config(more=settings)
+    config.write_text(config.read_text().replace('"pt"', '"português"'))
+    run_harem("watch", config)
+    project.commit("Sem localizações", NAMES.split("\n")[0])
+    run_harem("watch", config, status=1)
+    assert "português" in smtp[1]["Subject"]
+    assert smtp[1]["From"] == "João <a@xn--ao-siap.example>"
+    assert all("Sem localizações" in part.get_content() for part in smtp[1].iter_parts())
+
+
+def _slow_watch(project, tmp_path, source, command, disposition):
+    """A watch under way, and the id of the process that it waits for."""
+    slow, file = f"echo $$ >> {tmp_path}/pid; sleep 2; exec {TAGGER}", tmp_path / "pid"
+    config = project.config(source.format(slow), command.format(slow), "all-at-once = true")
+
+    def set_signals():
+        for number in signal.SIGHUP, signal.SIGQUIT:
+            signal.signal(number, disposition)
+
+    watch = subprocess.Popen([BIN / "harem", "watch", config], stdout=subprocess.DEVNULL, preexec_fn=set_signals)
+    while watch.poll() is None and not (file.exists() and file.read_text()):
+        time.sleep(0.02)
+    return watch, int(file.read_text())
+
+
+@pytest.mark.parametrize(
+    ("number", "source", "command"),
+    [(signal.SIGHUP, "", "{}"), (signal.SIGHUP, 'build = "{}"', TAGGER), (signal.SIGQUIT, "", "{}")],
+)
+def test_a_hang_up_stops_the_tagger_or_the_build(project, tmp_path, number, source, command):
+    watch, child = _slow_watch(project, tmp_path, source, command, signal.SIG_DFL)
+    watch.send_signal(number)
+    assert watch.wait() == 130
+    with pytest.raises(ProcessLookupError):
+        os.kill(child, 0)
+
+
+def test_under_nohup_the_cycle_goes_on(project, tmp_path):
+    watch, _ = _slow_watch(project, tmp_path, 'build = "{}"', TAGGER, signal.SIG_IGN)
+    watch.send_signal(signal.SIGHUP)
+    assert watch.wait() == 0
