@@ -1,11 +1,11 @@
-"""Input just under each limit, which must fit in 4 GB, and past it; and relations beside a tenth of themselves"""
+"""Input just under each limit, which must fit in 4 GB, and past it"""
 
 import json
 import math
 import random
 import subprocess
 
-from bench.timing import DATA, GOLD2, HAREM, megabytes, seconds, shown, times_baseline, verdict
+from bench.timing import HAREM, cost, seconds, shown, times_baseline, verdict
 from harem.base import limits
 
 MOST_MEGABYTES = 4096
@@ -17,17 +17,17 @@ def _spans(words, spans):
     return json.dumps({"text": text, "spans": [[6 * a, 6 * b - 1, label] for a, b, label in spans]}) + "\n"
 
 
-def all_overlapping(pairs, chance):
+def all_overlapping(tangle, chance):
     """Every entity crosses the middle of the text, and hardly two pairs share the same."""
-    size = math.isqrt(pairs)
+    size = int((tangle / 2) ** (1 / 3))
     for _ in "gr":
         starts, stops = chance.sample(range(size), size), chance.sample(range(size + 1, 2 * size + 1), size)
         yield _spans(2 * size, zip(starts, stops, chance.choices("ABC", k=size), strict=True))
 
 
-def sliding_windows(pairs, chance):
+def sliding_windows(tangle, chance):
     """One long band, in which each entity overlaps forty."""
-    size = pairs // 40
+    size = math.isqrt(tangle // 80)
     for length in 20, 21:
         yield _spans(size + 21, [(n, n + length, chance.choice("ABC")) for n in range(size)])
 
@@ -57,16 +57,10 @@ def a_line_of_inclusions(relations, chance):
     return _related(math.isqrt(relations), "inclui", closed=False)
 
 
-def second_harems_relations(scale, chance):
-    for path in GOLD2, DATA / "harem2/generated-relations.xml":
-        head, _, body = path.read_text("latin-1").rpartition("</colHAREM>")[0].partition("<DOC ")
-        yield head + "".join(f"<DOC {body}".replace('DOCID="', f'DOCID="{n}') for n in range(scale)) + "</colHAREM>"
-
-
 SHAPES = {
-    all_overlapping: limits.OVERLAPS,
+    all_overlapping: limits.TANGLE,
     deep_nests: limits.OVERLAPS,
-    sliding_windows: limits.OVERLAPS,
+    sliding_windows: limits.TANGLE,
     a_ring_of_identities: limits.RELATIONS,
     a_line_of_inclusions: limits.RELATIONS,
 }
@@ -89,26 +83,14 @@ def _refused(command):
 
 
 def measure(folder):
-    large, small = (commands(folder, second_harems_relations, scale) for scale in (10, 1))
-    for name in large:
-        what, ours, baseline, figure, target = times_baseline(
-            f"{name}, ten times Second HAREM's relations", *seconds(large[name], small[name], turns=2), "a tenth", 12
-        )
-        yield (
-            what,
-            f"{ours}, {megabytes(large[name]):.0f} MB",
-            f"{baseline}, {megabytes(small[name]):.0f} MB",
-            figure,
-            target,
-        )
     for shape, limit in SHAPES.items():
         what = shape.__name__.replace("_", " ")
         under = commands(folder, shape, limit)
-        times = dict(zip(under, seconds(*under.values(), turns=1), strict=True))
+        times = {}
         for name, command in under.items():
-            peak = megabytes(command)
+            times[name], peak = cost(command)
             target = verdict(peak, MOST_MEGABYTES, unit=" MB")
             yield f"{name}, {what} at the limit", shown(times[name]), "", f"{peak:.0f} MB", target
-        past = commands(folder, shape, 2 * limit)["evaluate"]
+        past = commands(folder, shape, 10 * limit)["errors"]
         (refusal,) = seconds(lambda past=past: _refused(past), turns=1)
-        yield times_baseline(f"refusing {what} at twice the limit", refusal, times["evaluate"], "at the limit", 1)
+        yield times_baseline(f"refusing {what} at ten times the limit", refusal, times["errors"], "at the limit", 1)

@@ -216,15 +216,9 @@ def _furthest_first(table: _Table) -> list[int]:
     >>> _furthest_first({0: {1}, 1: {2}})
     [2, 1, 0]
     """
-    order: list[int] = []
-    seen: set[int] = set()
-    path = [(NONE, iter(sorted(table)))]
-    while path:
-        for node in path[-1][1]:
-            if node not in seen:
-                seen.add(node)
-                path.append((node, iter(sorted(table.get(node, set()) - seen))))
-                break
-        else:
-            order.append(path.pop()[0])
-    return order[:-1]
+    import networkx
+
+    graph: networkx.DiGraph[int] = networkx.DiGraph()
+    graph.add_nodes_from(sorted(table))
+    graph.add_edges_from((source, target) for source in sorted(table) for target in sorted(table[source]))
+    return list(networkx.dfs_postorder_nodes(graph))

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from harem.base import limits
 from harem.base.arrays import Bools, Floats, Ints, distinct, group_maxima, group_sums, ints, marked
+from harem.base.errors import InputError
 from harem.model.documents import NO_ALT
 from harem.scoring.alignment import Alignment
-from harem.scoring.assignment import Assignment
 
 _GRAIN = 720_720_000
 """Gains become whole numbers, in which sums such as 1/6 + 1/6 and 1/3 are exactly equal."""
@@ -180,7 +181,7 @@ _Neighbours = dict[int, dict[int, int]]
 
 
 def _best_pairing(graph: _Graph) -> list[int]:
-    """Fold away leaves, which solves chains and trees in linear time, and leave cycles to the general method."""
+    """Fold away leaves, which solves chains and trees in linear time, and leave cycles to networkx."""
     count = len(graph.rows)
     # Of equal gains, more links weigh more, and then earlier ones.
     weights = [(gain * count + 1) * count - link for link, gain in enumerate(graph.gain.tolist())]
@@ -223,9 +224,33 @@ def _fold_leaves(neighbours: _Neighbours, weights: list[int]) -> tuple[list[int]
 
 def _pair_cycles(neighbours: _Neighbours, weights: list[int], from_leaves: dict[int, int]) -> list[int]:
     """A link is worth its weight, less what its ends would otherwise gain from their leaves."""
-    assignment = Assignment()
-    for vertex, around in sorted(neighbours.items()):
-        own = from_leaves[vertex]
-        offers = {other: weights[link] - own - from_leaves[other] for other, link in around.items() if vertex < other}
-        assignment.add(vertex, offers)
-    return [neighbours[left][right] for left, right in assignment.partner.items()]
+    edges = []
+    for vertex, around in neighbours.items():
+        for other, link in around.items():
+            net_weight = weights[link] - from_leaves[vertex] - from_leaves[other]
+            if vertex < other and net_weight > 0:
+                edges.append((vertex, other, net_weight))
+    if not edges:
+        return []
+    _refuse_large_tangles(ints(edge[0] for edge in edges), ints(edge[1] for edge in edges))
+    import networkx
+
+    graph: networkx.Graph[int] = networkx.Graph()
+    graph.add_weighted_edges_from(edges)
+    chosen = []
+    for component in networkx.connected_components(graph):
+        pairs = networkx.max_weight_matching(graph.subgraph(sorted(component)).copy())
+        chosen += [neighbours[vertex][other] for vertex, other in pairs]
+    return chosen
+
+
+def _refuse_large_tangles(left: Ints, right: Ints) -> None:
+    """The general algorithm takes time as a component's vertices times its edges."""
+    component = _components(left, right, int(max(left.max(), right.max())) + 1)
+    entities, pairs = np.bincount(component), np.bincount(component[left], minlength=component.max() + 1)
+    worst = np.argmax(entities * pairs)
+    if entities[worst] * pairs[worst] > limits.TANGLE:
+        raise InputError(
+            f"{entities[worst]:,} entities overlap one another in {pairs[worst]:,} pairs, "
+            f"and the product of the two is past the limit of {limits.TANGLE:,}"
+        )

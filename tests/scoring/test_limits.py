@@ -54,3 +54,9 @@ def test_a_tangle_is_paired_for_the_greatest_total(seed):
     pairs = list(itertools.compress(links, pair_off(*np.array(links).T, np.array(list(gains.values())))))
     assert len({left for left, _ in pairs}) == len({right for _, right in pairs}) == len(pairs)
     assert sum(gains[link] for link in pairs) == pytest.approx(max(best.values()))
+
+
+def test_a_tangle_past_the_limit_is_refused_before_it_is_paired():
+    left, right = np.divmod(np.arange(500 * 500), 500)
+    with pytest.raises(InputError, match="overlap one another"):
+        pair_off(left, right, np.random.default_rng(1).random(len(left)))
