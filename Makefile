@@ -50,14 +50,14 @@ ifdef HAREM_SCENARIO
 R := $(HAREM_FOLDER)
 S := $(HAREM_SCENARIO)
 
-# A stage whose file is out of date only joins the queue. Then all start together, and each works in its turn.
-QUEUE = echo
-queue = $(eval QUEUE += | "$$(BIN)harem-$(1)" --in-turn $(2))
+# A stage whose file is out of date only joins the queue. There each program hears twice from the one before:
+# that it may start, and then that its input is written. So it loads while the others work.
+QUEUE = printf 'start\nwork\n'
+queue = $(eval QUEUE += | (read word && exec "$$(BIN)harem-$(1)" --in-turn $(2)))
 stage = @$(call queue,$(1),-o $@ $(2)) rm -f $@ && echo "harem-$(1) -o $@" >&2
 
 stages: $S/report.html $S/report.pdf
-	@$(QUEUE) >/dev/null
-	@"$(BIN)harem" inspect $S/scores.json && echo && echo "Report: $S/report.html"
+	@$(QUEUE) | (read word && exec "$(BIN)harem" inspect --in-turn $S/scores.json) && echo && echo "Report: $S/report.html"
 
 $R/1-extracted.jsonl: $R/inputs.stamp
 	$(call stage,extract,-- "$$$$HAREM_GOLD_PATH" "$$$$HAREM_RUN_PATH")

@@ -6,9 +6,9 @@ import pytest
 from helpers import CASES, ROOT
 
 from harem.scoring.header import STAGES
-from harem.scoring.pipeline import one_stage
 from harem.scoring.stagefile import envelope
 from harem.scoring.stagefile.reading import decode
+from harem.scoring.stagefile.running import one_stage
 from harem.settings.declared import DEFAULTS
 
 RELATIONS_F = 10 / 21

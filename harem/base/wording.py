@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-_SPACES = re.compile(r"\s+")
 _CONTROL = "[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 _LOG_LINES = 30
 _QUOTED_LENGTH = 200
@@ -55,7 +54,9 @@ class Context(NamedTuple):
         before = text[max(start - reach, 0) : start].rpartition("\0")[2]
         after = text[end : end + reach].partition("\0")[0]
         words = excerpt(text[start : min(end, start + 10 * _QUOTED_LENGTH)], _QUOTED_LENGTH)
-        return cls(_SPACES.sub(" ", before).lstrip(), words, _SPACES.sub(" ", after).rstrip()).narrowed(width)
+        # A stand-in for the words keeps the space beside them, if there is one.
+        before, after = " ".join(f"{before}\0".split())[:-1], " ".join(f"\0{after}".split())[1:]
+        return cls(before, words, after).narrowed(width)
 
     def narrowed(self, width: int) -> "Context":
         before, text, after = self

@@ -22,6 +22,7 @@ from harem.cli.printing import note, print_json, print_tables, say_what_was_read
 from harem.cli.progress import progress, working
 from harem.formats.copy import Copy
 from harem.formats.tagged import Tagged
+from harem.history.secrets import without_secrets
 from harem.history.store import OVERALL, Evidence, Record, opened, timestamp
 from harem.scoring import summary
 from harem.scoring.accuracy import word_accuracy
@@ -118,7 +119,7 @@ def audit(
             note(f"Wrote {path}")
     if history:
         column = options["gold_column"] or options["column"] or "default"
-        signature = f"audit|tagger:{tag_command or found.tagger}|folds:{folds}|column:{column}"
+        signature = f"audit|tagger:{without_secrets(tag_command or found.tagger)}|folds:{folds}|column:{column}"
         record = Record(
             time=timestamp(), target=target or f"audit of {found.corpus}", signature=signature, measure="accuracy"
         )

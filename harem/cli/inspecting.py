@@ -7,6 +7,7 @@ import click
 from harem.base.wording import plain
 from harem.cli.options import limit_option
 from harem.cli.printing import print_anomalies
+from harem.cli.turns import turn_option, wait_for_turn
 from harem.scoring import summary
 from harem.scoring.result import Result
 from harem.scoring.stagefile import envelope
@@ -27,8 +28,11 @@ commands = click.Group()
     "--relations", "only_relations", is_flag=True, help="The relations alone, inferred ones with their chains."
 )
 @limit_option(50, "items")
-def inspect(file: str, only_anomalies: bool, only_relations: bool, limit: int, **wanted: Any) -> None:
+@turn_option
+def inspect(file: str, only_anomalies: bool, only_relations: bool, limit: int, in_turn: bool, **wanted: Any) -> None:
     """Show a stage file, or scores.json: links in context, relations, anomalies and counts."""
+    if in_turn:
+        wait_for_turn()
     data = envelope.read(file)
     if envelope.holds_scores(data):
         result = Result.from_json(data, file)

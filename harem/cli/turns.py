@@ -1,4 +1,4 @@
-"""Stages that make starts all at once, so that each loads its code while those before it work.
+"""Stages in make's queue, where each loads its code while those before it work.
 
 They still read and write their files. The pipe between them carries only the word to go ahead.
 """
@@ -10,16 +10,21 @@ from contextlib import contextmanager
 
 import click
 
-_GO = b"\n"
+_START, _WORK = b"start\n", b"work\n"
 turn_option = click.option("--in-turn", is_flag=True, hidden=True)
+
+
+def wait_for_turn() -> None:
+    if sys.stdin.buffer.readline() != _WORK:  # an earlier stage has failed, and has said why
+        raise click.exceptions.Exit(2)
 
 
 @contextmanager
 def taking_turn(in_turn: bool, get_ready: Callable[[], object] = lambda: None) -> Iterator[None]:
     if in_turn:
         get_ready()
-        if sys.stdin.buffer.read(len(_GO)) != _GO:  # an earlier stage has failed, and has said why
-            raise click.exceptions.Exit(2)
+        os.write(sys.stdout.fileno(), _START)
+        wait_for_turn()
     yield
     if in_turn:
-        os.write(sys.stdout.fileno(), _GO)
+        os.write(sys.stdout.fileno(), _WORK)

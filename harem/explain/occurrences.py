@@ -202,29 +202,35 @@ class Occurrences:
         note = "Every reading of an ALT counts in the scores; these lists take the one that suits the run best."
         return Table("Classes", ("Class", "Count", "% of errors", "Meaning"), rows, note if weighted else "")
 
-    def _words(self, side: int, rows: list[int]) -> str:
-        entities = (self.gold, self.run)[side]
-        spans = [(self._spans[side][row], row) for row in sorted(rows)]
-        words = [
-            self.texts.text[a : min(b, a + 700)] or entities.details[entities.detail[row]].written
-            for (a, b), row in spans[:_MOST_ENTITIES]
-        ]
-        shown = [excerpt(each, 80) for each in words]
-        if len(rows) > _MOST_ENTITIES:
-            shown.append("…")
-        return " + ".join(shown)
+    def _words(self, side: int, row: int) -> str:
+        start, end = self._spans[side][row]
+        if start == end:
+            entities = (self.gold, self.run)[side]
+            return excerpt(entities.details[entities.detail[row]].written, 80)
+        return excerpt(self.texts.text[start : min(end, start + 700)], 80)
+
+    @cached_property
+    def _label_names(self) -> list[list[str]]:
+        sides = (
+            (side.scored, [show_labels(each) or NO_CATEGORY for each in side.labels]) for side in (self.gold, self.run)
+        )
+        return [[names[number] for number in column.tolist()] for column, names in sides]
+
+    def _surface_of(self, side: int, rows: list[int]) -> tuple[str, str]:
+        if len(rows) == 1:
+            return self._words(side, rows[0]), self._label_names[side][rows[0]]
+        shown = sorted(rows)[:_MOST_ENTITIES]
+        words = [self._words(side, row) for row in shown] + ["…"] * (len(rows) > len(shown))
+        return " + ".join(words), " + ".join([self._label_names[side][row] for row in shown])
 
     def surface(self, each: Occurrence) -> tuple[str, str, str, str]:
         """The gold's words and labels, then the run's."""
-        gold, run = (
-            " + ".join(show_labels(labels[row]) or NO_CATEGORY for row in sorted(rows)[:8])
-            for labels, rows in zip(self._labels, (each.gold, each.run), strict=True)
-        )
-        return self._words(0, each.gold), gold, self._words(1, each.run), run
+        return *self._surface_of(0, each.gold), *self._surface_of(1, each.run)
 
     def span(self, each: Occurrence) -> tuple[int, int]:
-        spans = [self._spans[0][row] for row in each.gold] + [self._spans[1][row] for row in each.run]
-        return min(spans)[0], max(end for _, end in spans)
+        gold, run = self._spans
+        starts, ends = zip(*[gold[row] for row in each.gold], *[run[row] for row in each.run], strict=True)
+        return min(starts), max(ends)
 
     def described(self, each: Occurrence) -> Described:
         start, end = self.span(each)
@@ -267,7 +273,7 @@ class Occurrences:
                         self.texts.heads[document].id,
                         *map(amount, (int(entities.line[row]), start - base, end - base)),
                     ]
-                    words = self.texts.text[start:end] or self._words(side, [row])
+                    words = self.texts.text[start:end] or self._words(side, row)
                     label = show_labels(self._labels[side][row])
                     rows.append([amount(number), each.kind, name, *place, words, label, context.before, context.after])
         columns = (

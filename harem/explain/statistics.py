@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from msgspec.structs import replace
 
-from harem.base.arrays import Floats
+from harem.base.arrays import Floats, Ints, piece_at
 from harem.scoring.alignment import Alignment
 from harem.scoring.measures.registry import MEASURES, tallies
 from harem.scoring.result import Result
@@ -28,9 +28,23 @@ def _goes_by_documents(alignment: Alignment) -> bool:
     return len(alignment.texts.heads) >= _FEWEST_DOCUMENTS
 
 
+def starts_of_units(alignment: Alignment) -> Ints:
+    """A unit is a document or, if those are too few to test, a sentence."""
+    return unit_starts(alignment.texts, _goes_by_documents(alignment))
+
+
+def sparse_tallies(alignment: Alignment, measure: str, starts: Ints) -> dict[int, list[float]]:
+    """By number, the rows of the units that have any. A rare category is in few."""
+    gold, run = (piece_at(starts, side.start) for side in (alignment.gold, alignment.run))
+    used = np.union1d(gold, run)
+    units = Units(np.searchsorted(used, gold), np.searchsorted(used, run), len(used))
+    rows = tallies(alignment, [MEASURES[measure]], units)[measure].core().round(9)
+    return {unit: row for unit, row in zip(used.tolist(), rows.tolist(), strict=True) if any(row)}
+
+
 def unit_tallies(alignment: Alignment, measures: list[str]) -> dict[str, Floats]:
-    """For each measure, a row for each unit: a document or, if those are too few to test, a sentence."""
-    units = Units.starting_at(unit_starts(alignment.texts, _goes_by_documents(alignment)), alignment)
+    """For each measure, a row for each unit."""
+    units = Units.starting_at(starts_of_units(alignment), alignment)
     found = tallies(alignment, [MEASURES[name] for name in measures], units)
     return {name: tally.core() for name, tally in found.items()}
 

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from harem.base.arrays import Bools, Floats, Ints, distinct, ints, marked, offsets, places_of
+from harem.base.arrays import Bools, Floats, Ints, distinct, expand_ranges, ints, offsets, places_of
 from harem.model.collection import Collection, Columns, Entities, Texts
 from harem.model.documents import NO_ALT, Anomaly
 from harem.scoring.header import Header
@@ -47,11 +47,13 @@ class Links(Columns):
     def __len__(self) -> int:
         return len(self.gold)
 
-    def among(self, gold: Ints, run: Ints, gold_size: int, run_size: int) -> "Links":
-        """The links between some rows of each side, renumbered for those rows."""
-        rows = np.flatnonzero(marked(gold, gold_size)[self.gold] & marked(run, run_size)[self.run])
-        kept = self.take(rows)
-        return replace(kept, gold=places_of(gold, gold_size)[kept.gold], run=places_of(run, run_size)[kept.run])
+    def among(self, gold: Ints, run: Ints) -> "Links":
+        """The links between some rows of each side, renumbered for those rows. It takes time as their number."""
+        gold = gold.astype(self.gold.dtype)  # or else the search would copy the whole column
+        owner, rows = expand_ranges(np.searchsorted(self.gold, gold), np.searchsorted(self.gold, gold, "right"))
+        place = np.searchsorted(run, self.run[rows])
+        found = np.flatnonzero(place < np.searchsorted(run, self.run[rows], "right"))
+        return replace(self.take(rows[found]), gold=owner[found], run=place[found])
 
 
 class Matches(Columns):
@@ -101,7 +103,7 @@ class Alignment(Struct):
 
     def among(self, gold: Ints, run: Ints) -> "Alignment":
         """Only some rows of each side, in order, and the links between them."""
-        links = self.links.among(gold, run, len(self.gold), len(self.run))
+        links = self.links.among(gold, run)
         return Alignment(self.header, self.texts, self.gold.take(gold), self.run.take(run), links, self.anomalies)
 
     def condensed(self) -> "Alignment":

@@ -6,31 +6,18 @@ from msgspec.structs import replace
 
 from harem.formats.reading import Input, read_pair
 from harem.scoring.alignment import Alignment, Extraction
+from harem.scoring.judges import JUDGES, after_judge
 from harem.scoring.result import Result
 from harem.scoring.stages.align import align
-from harem.scoring.stages.choose import choose
 from harem.scoring.stages.extract import extract
 from harem.scoring.stages.filter import filter
 from harem.scoring.stages.identify import identify
-from harem.scoring.stages.map import map
-from harem.scoring.stages.morphology import morphology
-from harem.scoring.stages.relations import relations
 from harem.scoring.stages.score import score
-from harem.scoring.stages.semantics import semantics
 from harem.settings.declared import Settings
 
 Step = Extraction | Alignment
 Keep = Callable[[Step], None]
 """It is given what each stage makes, for whoever wants the stage files."""
-
-JUDGES: dict[str, Callable[[Alignment], Alignment]] = {
-    "semantics": semantics,
-    "morphology": morphology,
-    "relations": relations,
-    "map": map,
-    "choose": choose,
-}
-"""The stages between the filter and the score."""
 
 
 def _discard(step: Step) -> None:
@@ -65,23 +52,6 @@ def judged(alignment: Alignment, settings: Settings, keep: Keep = _discard, rela
         scenario = alignment.header.rules
         alignment = alignment.under(replace(scenario, judges=[each for each in scenario.judges if each != "relations"]))
     for name in JUDGES:
-        alignment = _after_judge(name, alignment)
+        alignment = after_judge(name, alignment)
         keep(alignment)
     return alignment
-
-
-def _after_judge(name: str, alignment: Alignment) -> Alignment:
-    return alignment.after(name) if alignment.header.idles(name) else JUDGES[name](alignment)
-
-
-def one_stage(name: str, step: Step, settings: Settings) -> Alignment | Result:
-    """What one stage makes of the output of the stage before it."""
-    if isinstance(step, Extraction):
-        return align(step)
-    if name == "identify":
-        return identify(step)
-    if name == "filter":
-        return filter(step, settings)
-    if name == "score":
-        return score(step, settings)
-    return _after_judge(name, step)

@@ -168,7 +168,7 @@ def _only_documents(alignment: Alignment, numbers: Ints) -> Alignment:
     # The run's `alt` is a mark, not one of the gold's ALTs, and must not be renumbered with them.
     run, run_rows = chosen.carry(replace(alignment.run, alt=np.full(len(alignment.run), NO_ALT)))
     run = replace(run, alt=alignment.run.alt[run_rows])
-    links = alignment.links.among(gold_rows, run_rows, len(alignment.gold), len(alignment.run))
+    links = alignment.links.among(gold_rows, run_rows)
     dropped = {head.id for head in heads} - {head.id for head in chosen.texts.heads}
     anomalies = [anomaly for anomaly in alignment.anomalies if anomaly.document not in dropped]
     return Alignment(alignment.header, chosen.texts, gold, run, links, anomalies)

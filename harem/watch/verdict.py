@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harem.base.arrays import Floats
+from harem.base.arrays import Floats, Ints
 from harem.base.errors import InputError
 from harem.base.names import fold
 from harem.base.tables import percent
@@ -20,11 +20,14 @@ from harem.scoring.measures.mapped import MAPPED, by_tag
 from harem.scoring.result import Result
 from harem.scoring.scores import Score
 from harem.scoring.stages.score_categories import by_category
+from harem.scoring.tally import CORE
 from harem.watch.blame import add_broken, blame, distinct_names
 from harem.watch.config import Floors
 from harem.watch.references import best, preceding, references_among, trusted, why_uncompared
 
 _MOST_ANOMALIES, _FEWEST_UNITS, _FEWEST_LOSSES = 1000, 8, 3
+Rows = dict[int, list[float]]
+"""A measure's tallies, for each unit that has any."""
 
 
 class Gate(NamedTuple):
@@ -38,19 +41,17 @@ class Gate(NamedTuple):
 
 def record_run(history: History, record: Record, alignment: Alignment, result: Result, gate: Gate) -> None:
     """Fill in the record, judge it against those before it, and add it."""
-    rows, found = _rows(alignment, result.lead), Occurrences(alignment)
+    starts = statistics.starts_of_units(alignment)
+    rows, found = _rows(alignment, result.lead, starts), Occurrences(alignment)
     record.signature, record.measure = result.signature, result.lead
-    record.scores = {name: _ratios(Score.of(*own.sum(0).tolist())) for name, own in rows.items()}
+    record.scores = {name: _ratios(_summed(own)) for name, own in rows.items()}
     record.measures = {name: _ratios(score) for name, score in result.measures.items() if score.f is not None}
     record.anomalies = dict(Counter(anomaly.kind for anomaly in result.anomalies))
     record.floors = _under_floors(record, gate.floors)
     evidence = Evidence(
         list(result.documents),
-        {
-            name: [(n, *own[n].round(9).tolist()) for n in np.flatnonzero(own.any(1)).tolist()]
-            for name, own in rows.items()
-        },
-        len(rows[OVERALL]),
+        {name: [(unit, *row) for unit, row in own.items()] for name, own in rows.items()},
+        len(starts),
         sorted(found.error_sites()),
         anomalies=result.anomalies[:_MOST_ANOMALIES],
     )
@@ -67,7 +68,8 @@ def record_run(history: History, record: Record, alignment: Alignment, result: R
             record.past
             and any(each.accepted and (each.commit, each.series) == (record.commit, record.series) for each in own)
         )
-        if not (trusted(earlier) or record.accepted) and _found_nothing(rows[OVERALL]):
+        overall = _summed(rows[OVERALL])
+        if not (trusted(earlier) or record.accepted) and overall.gold_total and not overall.run_total:
             record.floors.append("The run has no entities at all, so it cannot be the first reference")
         if references := references_among(earlier):
             _compare(history, [*earlier, record], references, rows, found, evidence)
@@ -76,16 +78,11 @@ def record_run(history: History, record: Record, alignment: Alignment, result: R
         history.add(record, evidence)
 
 
-def _found_nothing(rows: Floats) -> bool:
-    _, run_total, _, gold_total = rows.sum(0)
-    return bool(gold_total and not run_total)
-
-
 def _compare(
     history: History,
     timeline: list[Record],
     references: list[Record],
-    rows: dict[str, Floats],
+    rows: dict[str, Rows],
     found: Occurrences,
     evidence: Evidence,
 ) -> None:
@@ -95,7 +92,7 @@ def _compare(
     stored = cache(lambda id: history.evidence(timeline[places[id]]))
     used = {references[-1].id: references[-1]}
     record.drops = []
-    for drop, reference in _drops(record, rows, references, stored):
+    for drop, reference in _drops(record, rows, evidence.units, references, stored):
         drop.reference, used[reference.id] = names[reference.id], reference
         blame(drop, timeline[places[reference.id] :], names)
         record.drops.append(drop)
@@ -106,10 +103,18 @@ def _ratios(score: Score) -> Ratios:
     return {name: getattr(score, name) for name in statistics.RATIOS}
 
 
-def _rows(alignment: Alignment, measure: str) -> dict[str, Floats]:
-    """The measure's tallies by unit: overall, and for each category."""
+def _rows(alignment: Alignment, measure: str, starts: Ints) -> dict[str, Rows]:
+    """Overall, and for each category."""
     parts = by_tag(alignment) if measure == MAPPED.name else by_category(alignment)
-    return {name: statistics.unit_tallies(part, [measure])[measure] for name, part in ((OVERALL, alignment), *parts)}
+    return {name: statistics.sparse_tallies(part, measure, starts) for name, part in ((OVERALL, alignment), *parts)}
+
+
+def _as_table(rows: Rows, units: list[int]) -> Floats:
+    return np.array([rows.get(unit, [0] * len(CORE)) for unit in units], float).reshape(-1, len(CORE))
+
+
+def _summed(rows: Rows) -> Score:
+    return Score.of(*_as_table(rows, list(rows)).sum(0).tolist())
 
 
 def _under_floors(record: Record, floors: Floors) -> list[str]:
@@ -135,31 +140,30 @@ def label(category: str, ratio: str) -> str:
 
 
 def _drops(
-    record: Record, rows: dict[str, Floats], references: list[Record], stored: Callable[[int], Evidence]
+    record: Record, rows: dict[str, Rows], units: int, references: list[Record], stored: Callable[[int], Evidence]
 ) -> list[tuple[Drop, Record]]:
     """Each ratio is tested against the last run that passed and, to catch slow decay, against its own best."""
 
-    def old_rows(id: int, category: str) -> Floats:
-        old = np.zeros_like(rows[category])
-        for unit, *tally in stored(id).tallies.get(category, ()):
-            old[unit] = tally
-        return old
+    def old_and_new(id: int, category: str) -> tuple[Floats, Floats]:
+        old, new = {unit: row for unit, *row in stored(id).tallies.get(category, ())}, rows[category]
+        either = sorted({*old, *new})
+        return _as_table(old, either), _as_table(new, either)
 
     @cache
     def tested(id: int, category: str) -> dict[str, float] | None:
-        old = old_rows(id, category)
+        old, new = old_and_new(id, category)
         # Where no unit differs there is nothing to test, and nothing to correct for.
-        if np.allclose(old, rows[category], rtol=0, atol=1e-8):
+        if np.allclose(old, new, rtol=0, atol=1e-8):
             return None
-        return statistics.paired_test(old, rows[category].round(9), drop=True)
+        return statistics.paired_test(old, new, drop=True)
 
     def collapsed(drop: Drop, reference: Record) -> bool:
         """A rare category or a small gold has too few units for any test, yet can plainly be lost."""
         if drop.ratio != "recall" or drop.new > drop.old / 2:
             return False
-        new = rows[drop.category]
-        losses = (new[:, 2] < old_rows(reference.id, drop.category)[:, 2] - 1e-8).sum()  # of the gold's score
-        return bool(losses >= min(_FEWEST_LOSSES, len(new)))
+        old, new = old_and_new(reference.id, drop.category)
+        losses = (new[:, 2] < old[:, 2] - 1e-8).sum()  # of the gold's score
+        return bool(losses >= min(_FEWEST_LOSSES, units))
 
     last = references[-1]
     tests = []

@@ -85,11 +85,10 @@ def unwrap(path: PathLike, stage: str = "", data: bytes | None = None) -> Envelo
     first = _first_line(line, path)
     if stage and first.stage != stage:
         raise InputError(f"this file comes from harem-{first.stage}; the one from harem-{stage} is needed", path, 1)
-    lines = _lines_in_file(body)
-    if lines < first.lines:
-        raise InputError(f"the file is cut short: it has {lines:,} of its {first.lines:,} lines", path, lines + 1)
     before_crc, _, _ = line.rpartition(_CRC)
     if _checksum(before_crc, body) != first.crc32:
+        if (lines := _lines_in_file(body)) < first.lines:
+            raise InputError(f"the file is cut short: it has {lines:,} of its {first.lines:,} lines", path, lines + 1)
         raise InputError(f"the file has changed since harem-{first.stage} wrote it; run that stage again", path)
     header = Header(**{name: getattr(first, name) for name in Header.__struct_fields__})
     return Envelope(path, header, first.columns, body)

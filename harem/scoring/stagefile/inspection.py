@@ -22,6 +22,7 @@ from harem.scoring.stagefile.rows import (
     Mention,
     RelationRow,
     Row,
+    values_in,
 )
 from harem.scoring.summary import anomaly_lines
 
@@ -123,8 +124,8 @@ class Inspection:
                 yield f"    gold  {_entity(row.gold, 'gold')}"
             if row.run:
                 yield f"    run   {_entity(row.run, 'run')}"
-            if isinstance(row, LinkRow) and row.points:
-                yield "    earns " + ", ".join(f"{name} {value:.3g}" for name, value in row.points.items())
+            if isinstance(row, LinkRow) and (points := values_in(row.points)):
+                yield "    earns " + ", ".join(f"{name} {value:.3g}" for name, value in points.items())
 
     def _context(self, row: LinkRow | LoneRow) -> Context:
         document = self.documents[row.document]
@@ -193,12 +194,14 @@ def _entity(entity: EntityRow, side: str) -> str:
     if entity.scored is not None and not entity.removed:
         facts.append(f"scored as {show_labels(entity.scored) or 'no category'}")
     facts += [
-        f"{name} {outcome}" for name, outcome in entity.outcome.items() if outcome != "correct" and name != "morphology"
+        f"{name} {outcome}"
+        for name, outcome in values_in(entity.outcome).items()
+        if outcome != "correct" and name != "morphology"
     ]
     if entity.alt != NO_ALT and side == "gold":
         facts.append(f"reading {entity.reading + 1} of ALT {entity.alt + 1}")
-    if entity.share and not entity.removed:
-        facts.append("counts " + ", ".join(f"{share:.2g} in {task}" for task, share in entity.share.items()))
+    if (shares := values_in(entity.share)) and not entity.removed:
+        facts.append("counts " + ", ".join(f"{share:.2g} in {task}" for task, share in shares.items()))
     if entity.line:
         facts.append(f"line {entity.line}")
     return "  ".join(facts)

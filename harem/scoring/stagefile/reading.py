@@ -23,6 +23,8 @@ from harem.scoring.stagefile.rows import (
     Mention,
     RelationRow,
     Row,
+    Sparse,
+    values_in,
 )
 
 _UNREADABLE = (msgspec.MsgspecError, UnicodeError, RecursionError)
@@ -52,7 +54,14 @@ def decode(opened: Envelope) -> Extraction | Alignment:
         if opened.header.stage == "extract":
             return _extraction(kinds, opened)
         return _alignment(kinds, opened)
-    except (LookupError, ValueError, TypeError, AttributeError, OverflowError):  # another program wrote it
+    except (
+        msgspec.MsgspecError,
+        LookupError,
+        ValueError,
+        TypeError,
+        AttributeError,
+        OverflowError,
+    ):  # another program wrote it
         raise InputError("the lines of this stage file do not fit together", opened.path) from None
 
 
@@ -114,13 +123,19 @@ def _placed(by_document: list[list[Any]], bounds: Ints, width: int) -> Ints:
     return np.array(placed, np.int64).reshape(-1, width)
 
 
-def _dense(rows: list[dict[str, float]], names: list[str], usual: float) -> dict[str, Floats]:
+def _dense(rows: list[Sparse], names: list[str], usual: float) -> dict[str, Floats]:
     """A column for each name, with the usual value wherever a row leaves it out.
 
-    >>> _dense([{}, {"flat": 0.5}], ["flat"], usual=0)
+    >>> _dense([Sparse(b"{}"), Sparse(b'{"flat":0.5}')], ["flat"], usual=0)
     {'flat': array([0. , 0.5])}
     """
-    return {name: np.array([row.get(name, usual) for row in rows], float) for name in names}
+    numbers, distinct = _distinct_values(rows if names else [])
+    return {name: np.array([values.get(name, usual) for values in distinct], float)[numbers] for name in names}
+
+
+def _distinct_values(rows: list[Sparse]) -> tuple[Ints, list[dict[str, Any]]]:
+    numbers, distinct = numbered(map(bytes, rows), len(rows))
+    return numbers, list(map(values_in, distinct))
 
 
 class _Side:
@@ -191,7 +206,8 @@ class _Side:
         return table, numbers[:size], numbers[size : 2 * size], numbers[2 * size :]
 
     def _outcomes(self, measure: str) -> Ints:
-        return ints([OUTCOMES.index(row.outcome.get(measure, "")) for row in self.rows])
+        numbers, distinct = _distinct_values([row.outcome for row in self.rows])
+        return ints([OUTCOMES.index(values.get(measure, "")) for values in distinct])[numbers]
 
 
 def _sides(kinds: _Kinds) -> tuple[_Side, _Side]:

@@ -2,12 +2,17 @@
 
 from typing import Any
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Raw, Struct, UnsetType, json
 
 from harem.model.documents import NO_ALT, Anomaly, Labels, Span
 
-Sparse = dict[str, float]
-"""Zeros are left out."""
+Sparse = Raw
+"""An object of names and their unusual values. Few are distinct, so each of those is decoded only once."""
+EMPTY = Raw(b"{}")
+
+
+def values_in(sparse: Sparse | bytes) -> dict[str, Any]:
+    return json.decode(sparse, type=dict[str, float | str])
 
 
 class Record(Struct, omit_defaults=True, tag_field="record", gc=False):
@@ -35,11 +40,11 @@ class EntityRow(Struct, omit_defaults=True, gc=False):
     removed: bool = False
     scored: Labels | None = None
     """Only where it differs from `labels`, as `joined` is only where it differs from this."""
-    worth: Sparse = {}
-    outcome: dict[str, str] = {}
+    worth: Sparse = EMPTY
+    outcome: Sparse = EMPTY
     joined: Labels | None = None
-    share: dict[str, float] = {}
-    """Ones are left out."""
+    share: Sparse = EMPTY
+    """Ones are left out, as zeros are elsewhere."""
 
 
 class DocumentRow(Record, tag="document"):
@@ -64,7 +69,7 @@ class LinkRow(Record, tag="link"):
     gold: EntityRow | None = None
     run: EntityRow | None = None
     shared: int = 0
-    points: Sparse = {}
+    points: Sparse = EMPTY
     typed: bool = False
 
 

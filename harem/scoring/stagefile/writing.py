@@ -15,6 +15,7 @@ from harem.scoring.alignment import OUTCOMES, VERDICTS, Alignment, Extraction, M
 from harem.scoring.header import Header
 from harem.scoring.stagefile import envelope
 from harem.scoring.stagefile.rows import (
+    EMPTY,
     PRUNED,
     REMOVED,
     AnomalyRow,
@@ -26,6 +27,7 @@ from harem.scoring.stagefile.rows import (
     Mention,
     RelationRow,
     Row,
+    Sparse,
 )
 
 _QUOTED_CHARACTERS, _SHORTEST_QUOTATION = 100_000_000, 50
@@ -182,17 +184,18 @@ def _labels_where_changed(entities: Entities, column: Ints, earlier: Ints) -> It
     return [new if new != old else None for new, old in pairs]
 
 
-def _sparse(columns: dict[str, Any], usual: Any, size: int) -> Iterable[dict[str, Any]]:
-    """For each row, its values that are not the usual one. Equal rows share one dictionary.
+def _sparse(columns: dict[str, Any], usual: Any, size: int) -> Iterable[Sparse]:
+    """For each row, its values that are not the usual one.
 
-    >>> list(_sparse({"flat": np.array([0, 1]), "type": np.array([0, 0])}, usual=0, size=2))
-    [{}, {'flat': 1}]
+    >>> list(map(bytes, _sparse({"flat": np.array([0, 1]), "type": np.array([0, 0])}, usual=0, size=2)))
+    [b'{}', b'{"flat":1}']
     """
     if not columns:
-        return repeat({}, size)
+        return repeat(EMPTY, size)
     numbers, rows = numbered(zip(*(values.tolist() for values in columns.values()), strict=True), size)
     table = [{name: value for name, value in zip(columns, row, strict=True) if value != usual} for row in rows]
-    return [table[number] for number in numbers.tolist()]
+    encoded = [msgspec.Raw(msgspec.json.encode(values)) if values else EMPTY for values in table]
+    return [encoded[number] for number in numbers.tolist()]
 
 
 def _links_and_lone_entities(alignment: Alignment, gold: _Side, run: _Side) -> list[Row]:

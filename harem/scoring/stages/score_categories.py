@@ -30,9 +30,27 @@ def by_category(alignment: Alignment) -> Iterator[tuple[str, Alignment]]:
         part = unjudged.among(
             _union(gold_rows.get(name, []) + gold_always), _union(run_rows.get(name, []) + run_always)
         )
+        part = replace(part, gold=_with_own_tables(part.gold), run=_with_own_tables(part.run))
         part = part.under(replace(scenario, tree={name: scenario.tree[name]}, categories=name))
         part = pruned(narrowed(identify(part)))
         yield name, choose(morphology(semantics(part)))
+
+
+def _with_own_tables(entities: Entities) -> Entities:
+    """Without the labels and details of other categories, which each judge would go through again."""
+    columns = [entities.label, entities.scored, entities.joined]
+    labels, numbers = np.unique(np.concatenate(columns), return_inverse=True)
+    label, scored, joined = np.split(numbers, np.cumsum([len(column) for column in columns[:-1]]))
+    details, detail = np.unique(entities.detail, return_inverse=True)
+    return replace(
+        entities,
+        labels=[entities.labels[number] for number in labels.tolist()],
+        label=label,
+        scored=scored,
+        joined=joined,
+        details=[entities.details[number] for number in details.tolist()],
+        detail=detail,
+    )
 
 
 def _rows_by_category(entities: Entities) -> dict[str, list[Ints]]:

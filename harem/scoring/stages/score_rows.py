@@ -2,7 +2,6 @@
 
 from harem.base.arrays import Ints, ints
 from harem.base.names import fold, unspaced
-from harem.formats.reading import read_training
 from harem.model.collection import Entities, Texts
 from harem.scoring.alignment import Alignment
 from harem.scoring.measures.registry import measures_of, tallies
@@ -39,6 +38,8 @@ def category_rows(alignment: Alignment) -> Breakdown:
 
 def training_rows(alignment: Alignment, settings: Settings) -> Breakdown:
     """An entity is seen if its text, in any case and spacing, is that of an entity in the training set."""
+    from harem.formats.reading import read_training  # the stage programs start faster without the readers
+
     training = read_training(settings)
     seen = set(_forms(training.texts, training.entities))
     gold, run = (ints(form not in seen for form in _forms(alignment.texts, side)) for _, side in alignment.sides())
