@@ -41,7 +41,7 @@ evaluate: $(INSTALLED)
 	@"$(BIN)harem" prepare evaluate -- $(MAKE) -f $(THIS) stages BIN="$(BIN)"
 
 compare: $(INSTALLED)
-	@job=$$("$(BIN)harem" prepare compare) && eval "$$job" && "$(BIN)harem" compare "$$@"
+	@"$(BIN)harem" prepare compare -- "$(BIN)harem" compare
 
 gold: $(INSTALLED)
 	@"$(BIN)harem" download gold

@@ -8,6 +8,7 @@ from bench import corpora
 from bench.timing import BIN, DATA, GOLD2, HAREM, ROOT, cost, shown, verdict
 
 AT_MOST = 12
+_TAGS = r"(lambda path: [each.split()[1::2] for each in open(path).read().split('\n\n')])"
 
 
 def _python(call):
@@ -28,15 +29,26 @@ def _commands(gold, run, out):
         "check": [HAREM, "check", run, "--gold", gold],
         **{f"convert --to {to}": [HAREM, "convert", gold, "--to", to, "-o", out / to] for to in _FORMATS},
         "text": [HAREM, "text", gold],
-        "tag": [HAREM, "tag", gold, "--command", "sed 's,[A-Z][a-z]*,<X>&</X>,'", "--all-at-once", "-o", out / "run"],
+        "tag": [HAREM, "tag", gold, "--command", _TAGGER, "--all-at-once", "-o", out / "run"],
         "draft-mapping": [HAREM, "draft-mapping", gold, run],
         "record": [HAREM, "record", gold, run, "--history", out / "history.sqlite"],
+        "watch": [HAREM, "watch", _watched(gold)],
+        "harem.compare": [*_python("harem.compare(gold, {'a': gold, 'b': run})"), gold, run],
         "vote": [HAREM, "vote", gold, run, run],
         "harem.evaluate of harem.read": [*_python("harem.evaluate(harem.read(gold), harem.read(run))"), gold, run],
         "harem.tag": [*_python("harem.tag(gold, lambda text: [(0, len(text.split()[0]), 'X')])"), gold, run],
     }
 
 
+def _watched(gold):
+    (config := gold.with_name("watch.toml")).write_text(
+        f'history = "../out/history.sqlite"\nreports = "../out"\n'
+        f'[[target]]\nname = "x"\ngold = "{gold.name}"\ncommand = "{_TAGGER}"\nall-at-once = true\n'
+    )
+    return config
+
+
+_TAGGER = "sed 's,[A-Z][a-z]*,<X>&</X>,'"
 _FORMATS = ("harem2", "harem1", "columns", "json", "brat")
 
 
@@ -54,10 +66,18 @@ def columns(folder, scale, out):
     (rules := folder / "rules.csv").write_text("word,tag,new\nReddit,O,B-corporation\n")
     return _commands(gold, run, out) | {
         "conlleval": [HAREM, "conlleval", "-d", r"\t", corpora.written(folder / "both", words, both)],
+        "harem.score_tags": [*_python(f"harem.score_tags({_TAGS}(gold), {_TAGS}(run))"), gold, run],
+        "tune": [HAREM, "tune", _chunks(folder / "chunks", scale)],
         "accuracy": [HAREM, "accuracy", gold, run],
         "audit": [HAREM, "audit", gold, "--out", out],
         "correct": [HAREM, "correct", gold, "--rules", rules],
     }
+
+
+def _chunks(path, scale):
+    sentences = corpora.SOURCES["dense"].read_text().split("\n\n")
+    path.write_text("\n\n".join(sentences[: len(sentences) * scale // 10]))
+    return path
 
 
 def many_labels(folder, scale, out):

@@ -33,11 +33,11 @@ def sliding_windows(tangle, chance):
 
 
 def deep_nests(pairs, chance):
-    """As deep as is allowed, and a word longer in the run."""
+    """As deep as is allowed."""
     depth = limits.NESTING - 1
     starts = range(0, pairs // depth**2 * (depth + 1), depth + 1)
-    for extra in 0, 1:
-        spans = [(start + n, start + depth + extra, chance.choice("ABC")) for start in starts for n in range(depth)]
+    for _ in "gr":
+        spans = [(start + n, start + depth, chance.choice("ABC")) for start in starts for n in range(depth)]
         yield _spans(starts.stop, spans)
 
 

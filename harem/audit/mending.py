@@ -36,7 +36,8 @@ def applied(corpus: Tagged, tags: list[str], changes: Changes, translating: bool
     is_converted = any(new[n].label and new[n].letter != old.tags[n].letter for n in changes.general)
     for token in changes.particular:
         if new[token].label and not new[token].letter:  # a label alone keeps the token's place in its entity
-            new[token] = Tag(old.tags[token].letter, new[token].label)
+            is_new_entity = not old.tags[token].label and token - 1 not in changes.particular
+            new[token] = Tag("B" if is_new_entity else old.tags[token].letter, new[token].label)
     new = _relabelled_whole(old, new, changes)
     chunks = chunked(new, _cuts(old, new, changes))
     scheme = chunks.scheme if is_converted else old.scheme

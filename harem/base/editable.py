@@ -1,10 +1,6 @@
-"""Writing files that people go on to edit, such as sheets and brat's annotations, without losing their edits.
-
-A hidden file in each folder has the checksum of what we last wrote under each name.
-"""
+"""Writing files that people go on to edit, such as sheets and brat's annotations, without losing their edits."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -12,19 +8,12 @@ import msgspec
 from harem.base.errors import InputError
 from harem.base.files import as_stored, checksum, write
 from harem.base.inputs import is_input, refuse_inputs
-
-LEDGER = ".harem-written"
-
-
-def _ledger(folder: Path) -> dict[str, str]:
-    with suppress(OSError, msgspec.MsgspecError):
-        return msgspec.json.decode((folder / LEDGER).read_bytes(), type=dict[str, str])
-    return {}
+from harem.base.ledger import EDITED, LEDGER, ledger_of
 
 
 def _edited(folder: Path, files: Mapping[str, str | bytes]) -> list[Path]:
     """Those that hold something which writing these contents would lose."""
-    ledger, found = _ledger(folder), []
+    ledger, found = ledger_of(folder), []
     for name, content in files.items():
         path = folder / name
         if not path.is_file():
@@ -49,12 +38,11 @@ def write_editable(folder: Path, files: Mapping[str, str | bytes]) -> None:
     """All of them, or none."""
     refuse_inputs(*(folder / name for name in files))
     if changed := _edited(folder, files):
-        cause = "is not as harem wrote it, and may hold your edits; move or delete it, or write somewhere else"
-        raise InputError(cause, changed[0])
+        raise InputError(EDITED, changed[0])
     written = {}
     for name, content in files.items():
-        write(folder / name, content)
+        write(folder / name, content, updating=True)
         if (folder / name).is_file() and not (folder / name).is_symlink():  # as /dev/stdout is
             written[name] = checksum(as_stored(folder / name, content))
     if written:
-        write(folder / LEDGER, msgspec.json.encode(_ledger(folder) | written))
+        write(folder / LEDGER, msgspec.json.encode(ledger_of(folder) | written))

@@ -13,6 +13,7 @@ from harem.base import limits
 from harem.base.errors import InputError
 from harem.base.garbled import sound_text
 from harem.base.inputs import note_input, refuse_inputs
+from harem.base.ledger import refuse_stored_work
 
 PathLike = str | os.PathLike[str]
 PIPE = "-"
@@ -94,7 +95,7 @@ def as_stored(path: PathLike, data: bytes | str) -> bytes:
 def write(path: PathLike, data: bytes | str, updating: bool = False) -> None:
     """Replace a file in one step, so that nobody sees half of it; `-` is standard output.
 
-    A file that this command has read is refused, unless `updating` it is the command's job.
+    A file that this command has read, or that holds someone's work, is refused, unless we are `updating` it.
     """
     data = as_stored(path, data)
     if path == PIPE:
@@ -102,9 +103,10 @@ def write(path: PathLike, data: bytes | str, updating: bool = False) -> None:
         sys.stdout.buffer.flush()
         return
     target = Path(path)
-    if not updating:
-        refuse_inputs(path)
     try:
+        if target.is_file() and not updating:
+            refuse_inputs(path)
+            refuse_stored_work(target)
         if target.exists() and not target.is_file():  # a device or a named pipe must not be replaced
             target.write_bytes(data)
             return

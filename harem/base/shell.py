@@ -9,6 +9,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -53,6 +54,16 @@ class Command(NamedTuple):
 
         `{input}`, `{output}` and each `{name}` in `files` become the path of a file. No corpus text enters the line.
         """
+        if stop is None:
+            # An interrupt strikes only the main thread, where it could fall between starting and watching.
+            with ThreadPoolExecutor(1) as pool:
+                own = threading.Event()
+                try:
+                    return pool.submit(
+                        self.run, what, input, files=files, variables=variables, mixed=mixed, stop=own
+                    ).result()
+                finally:
+                    own.set()
         with tempfile.TemporaryDirectory(prefix="harem-", ignore_cleanup_errors=True) as folder:
             paths = {name: Path(folder, name) for name in ("input", "output", "printed", "log")}
             line = self.line
@@ -82,7 +93,7 @@ class Command(NamedTuple):
                     )
                 except OSError as error:
                     raise CommandFailed(f"{what}: the command cannot start: {error}") from None
-                fault = self._wait(process, [paths["printed"], paths["log"], answer], stop or threading.Event())
+                fault = self._wait(process, [paths["printed"], paths["log"], answer], stop)
             if not fault and not answer.exists():
                 fault = "it wrote nothing to {output}"
             if fault:

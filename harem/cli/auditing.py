@@ -190,6 +190,7 @@ def correct(
         tags = applied(source, tags, changes)
         if idle:
             remarks.append(f"{counted(len(idle), 'rule')} matched nothing, the first on line {idle[0].line}")
+            remarks.append("a rule has one token and its tag as the corpus writes it")
     if table:
         tags = applied(source, tags, by_rules(source, read_rules(table, source, reverse), tags)[0], translating=True)
     if mark_entities(tags) and (faults := source.line[EntityTags(source, tags).faults]).size:

@@ -60,6 +60,8 @@ def compare(
     say_what_was_read(comparisons[0].accounts(), aside=format != "text")
     print_tables(_comparison_tables(comparisons, format, limit), format)
     lines = list(dict.fromkeys(line for each in comparisons for line in (*each.warnings(), each.signature)))
+    if format == "csv":  # which has no room for the tables' notes
+        lines[:0] = dict.fromkeys(each.on_groups() for each in comparisons)
     if out:
         lines.append(f"Report: {Path(out, 'comparison.html')}")
     note("\n".join(["", *lines]))

@@ -16,7 +16,7 @@ from harem.cli.options import settings_options
 from harem.settings.declared import Settings, gather
 from harem.workspace import jobs
 from harem.workspace.download import fetch
-from harem.workspace.locking import locked
+from harem.workspace.locking import first_unlocked, locked
 
 commands = click.Group()
 
@@ -75,7 +75,7 @@ def _words(text: str) -> list[str]:
 @click.argument("goal", type=click.Choice(["evaluate", "compare"]))
 @click.argument("command", nargs=-1)
 def prepare(goal: str, command: list[str]) -> None:
-    """Turn make's variables into shell text for its next step; or become COMMAND, with the run's folder locked."""
+    """Turn make's variables into shell text for its next step; or become COMMAND, with its folder locked."""
 
     def variable(name: str) -> str:
         return os.environ.get(f"HAREM_{name}", "").strip()
@@ -86,8 +86,12 @@ def prepare(goal: str, command: list[str]) -> None:
         names = _words(variable("RUNS") or variable("RUN")) or ["sample-good", "sample-rewritten", "sample-weak"]
         arguments = [*(f"--{name}={value}" for name, value in given.items()), *_words(variable("OPTIONS"))]
         arguments += [f"--filter={jobs.find(name, 'filters')}" for name in _words(variable("FILTER"))]
-        arguments += [f"--out={jobs.folder_of(gold) / 'comparison'}", "--", str(gold)]
-        click.echo("set -- " + shlex.join([*arguments, *(str(jobs.find(name, "runs")) for name in names)]))
+        paths = [str(gold), *(str(jobs.find(name, "runs")) for name in names)]
+        with first_unlocked(jobs.folder_of(gold) / "comparison") as folder:
+            arguments += [f"--out={folder}", "--", *paths]
+            if command:
+                os.execvp(command[0], [*command, *arguments])
+        click.echo("set -- " + shlex.join(arguments))
         return
     run = jobs.find(variable("RUN") or ("sample-tracks" if gold.stem == "sample-tracks" else "sample-good"), "runs")
     filter = jobs.find(variable("FILTER"), "filters") if variable("FILTER") else None

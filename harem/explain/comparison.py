@@ -97,9 +97,9 @@ class Comparison(Struct):
         title = f"Ranking by {self.measure} F"
         if self.scenario:
             title += f", scenario {self.scenario}"
-        return Table(title, columns, rows, self._on_groups())
+        return Table(title, columns, rows, self.on_groups())
 
-    def _on_groups(self) -> str:
+    def on_groups(self) -> str:
         if not any(each.groups for each in self.ranking):
             return f"No test can tell these runs apart: they differ in too few of the gold's {self.units}."
         note = (
@@ -172,7 +172,7 @@ def named(runs: Sequence[PathLike]) -> list[Entry]:
     choices = (
         [Path(path.name.removesuffix(".gz")).stem for path in paths],
         [path.name for path in paths],
-        [f"{path.absolute().parent.name}/{path.name}" for path in paths],
+        [f"{path.absolute().parent.name}/{path.name}" if path.is_absolute() else path.as_posix() for path in paths],
     )
     distinct = [names for names in choices if len(set(names)) == len(paths)]
     names = distinct[0] if distinct else [f"{path.name} ({number})" for number, path in enumerate(paths, 1)]

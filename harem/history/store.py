@@ -53,6 +53,10 @@ class Drop(Struct):
     """Where it fell again after it began."""
     unscored: list[str] = []
     """Commits that failed just before it began, any of which may be its true start."""
+    skipped: int = 0
+    """How many commits just before it no cycle has tried."""
+    after: str = ""
+    """The last commit before those."""
 
 
 class Record(Struct, kw_only=True):
@@ -88,6 +92,11 @@ class Record(Struct, kw_only=True):
     def name(self) -> str:
         commit, plus, rest = self.commit.partition("+")
         return (commit[:8] if len(commit) in (40, 64) else commit) + plus + rest or self.run or f"record {self.id}"
+
+    @property
+    def revision(self) -> str:
+        """Its commit, without the mark of any uncommitted edits."""
+        return self.commit.partition("+")[0]
 
     @property
     def series(self) -> str:

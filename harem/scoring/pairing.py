@@ -248,9 +248,9 @@ def _refuse_large_tangles(left: Ints, right: Ints) -> None:
     """The general algorithm takes time as a component's vertices times its edges."""
     component = _components(left, right, int(max(left.max(), right.max())) + 1)
     entities, pairs = np.bincount(component), np.bincount(component[left], minlength=component.max() + 1)
-    worst = np.argmax(entities * pairs)
-    if entities[worst] * pairs[worst] > limits.TANGLE:
+    if entities @ pairs > limits.TANGLE:
+        worst = np.argmax(entities * pairs)
         raise InputError(
-            f"{entities[worst]:,} entities overlap one another in {pairs[worst]:,} pairs, "
-            f"and the product of the two is past the limit of {limits.TANGLE:,}"
+            f"the tangles of overlapping entities are past the limit of {limits.TANGLE:,}; "
+            f"in the largest, {entities[worst]:,} entities overlap one another in {pairs[worst]:,} pairs"
         )

@@ -1,6 +1,6 @@
 """Naming the records at which a score fell and at which entities broke."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import accumulate, groupby, takewhile
 
 from harem.explain.occurrences import Occurrences
@@ -18,7 +18,7 @@ def distinct_names(records: list[Record]) -> dict[int, str]:
     return {each.id: f"{each.name} (record {each.id})" if each.name in shared else each.name for each in records}
 
 
-def blame(drop: Drop, timeline: list[Record], names: dict[int, str]) -> None:
+def blame(drop: Drop, timeline: list[Record], names: dict[int, str], lineage: Sequence[str]) -> None:
     """Say where the score fell, among the records from its reference on. Failed ones are among them."""
     scored = [each for each in timeline if each.scores.get(drop.category, {}).get(drop.ratio) is not None]
     values = [each.scores[drop.category][drop.ratio] or 0 for each in scored]
@@ -38,7 +38,12 @@ def blame(drop: Drop, timeline: list[Record], names: dict[int, str]) -> None:
     drop.began, drop.further = names[first.id], [names[each.id] for each in later]
     before = timeline[: timeline.index(first)]
     failed = list(takewhile(lambda each: not each.scores, reversed(before)))
-    cleared = {first.name, before[-len(failed) - 1].name}
+    last_good = before[-len(failed) - 1]
+    if last_good.revision in lineage and first.revision in lineage:
+        between = lineage[lineage.index(last_good.revision) + 1 : lineage.index(first.revision) + 1]
+        drop.skipped = len(set(between) - {each.commit for each in (*failed, first)})
+        drop.after = last_good.revision[:8]
+    cleared = {first.name, last_good.name}
     drop.unscored = list(
         dict.fromkeys(each.name for each in reversed(failed) if each.commit and each.name not in cleared)
     )

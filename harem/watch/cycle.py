@@ -43,6 +43,7 @@ class Watch:
         config = self.config
         if not config.source.repository:
             commit, notes = as_it_stands(self.git, [config.path(config.history), config.path(config.reports)])
+            self.lineage = self.git.lineage("HEAD")
             return self._targets(self.git.folder, replace(self._record(commit), notes=notes), config.target, accept)
         record = self._record(Commit(""))
         try:
@@ -51,13 +52,14 @@ class Watch:
                 head = mirror.update()
         except CommandFailed as error:
             return [self._failed(replace(record, target=target.name), error) for target in config.target]
+        self.lineage = mirror.git.lineage(head.id)
         return self._at(mirror, head, replace(self._record(head), durations=record.durations), config.target, accept)
 
     def since(self, revision: str) -> list[Record]:
         """Fill the history from past commits. A verdict that an earlier call reached is kept while it still holds."""
         mirror = Mirror(self.config, self.git)
         head = mirror.update()
-        self.lineage = mirror.lineage(head)
+        self.lineage = mirror.git.lineage(head.id)
         self.setups = {target.name: self._setup(target) for target in self.config.target}
         done = {name: self._scored_before(name) for name in self.setups}
         records, seconds = [], 0

@@ -76,6 +76,10 @@ class Git(NamedTuple):
             Commit(id, int(seconds), subject) for id, seconds, subject in (line.split(" ", 2) for line in lines if line)
         ]
 
+    def lineage(self, commit: str) -> list[str]:
+        """Its first parents, oldest first, and itself."""
+        return self.ask("rev-list", "--first-parent", "--reverse", commit, "--").split()
+
     def large_files(self) -> list[str]:
         """Those that Git LFS keeps."""
         return self.run("ls-files", "-z", "--", ":(attr:filter=lfs)").split("\0")[:-1]

@@ -95,10 +95,6 @@ class Mirror:
         known = self.own.commit_id(revision) if self.own else ""
         return self.git.commit_id(known or re.sub("^origin(/HEAD)?(?=$|[~^])", "HEAD", revision))
 
-    def lineage(self, head: Commit) -> list[str]:
-        """Its first parents, oldest first, and itself."""
-        return self.git.run("rev-list", "--first-parent", "--reverse", head.id, "--").split()
-
     @contextmanager
     def checked_out(self, commit: Commit) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(prefix="harem-", ignore_cleanup_errors=True) as folder:

@@ -13,6 +13,9 @@ def preceding(records: list[Record], record: Record, lineage: Sequence[str]) -> 
     """Those of its curve, and the failed ones. Before a past commit come its ancestors, whenever they were scored."""
     records = [each for each in records if each.series == record.series or not each.scores]
     if not record.past:
+        places = {commit: place for place, commit in enumerate(lineage)}
+        if any(each.past for each in records) and all(each.revision in places for each in records if each.commit):
+            return sorted((each for each in records if each.commit), key=lambda each: places[each.revision])
         return records
     by_commit = {each.commit: each for each in sorted(records, key=lambda each: (bool(each.scores), each.id))}
     accepted = {each.commit for each in records if each.accepted}

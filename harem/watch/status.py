@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from harem.base.tables import Cell, Figure, Table, change, percent
-from harem.base.wording import Context, excerpt, ratio_title
+from harem.base.wording import Context, counted, excerpt, ratio_title
 from harem.explain.statistics import LEVEL, RATIOS, show_p
 from harem.history.store import ERROR, OK, OVERALL, Drop, Evidence, History, Record
 from harem.watch.blame import distinct_names
@@ -44,14 +44,21 @@ def reasons(record: Record) -> list[str]:
 
 def _told(drop: Drop) -> str:
     p = show_p(drop.p)
-    proof = "too few units to test, but half or more is lost"
+    proof = "too few units to test, but the loss is plain"
     if drop.p < LEVEL:
         proof = f"p {p if '<' in p else '= ' + p}"
     further = f", and fell further at {_some(drop.further)}" if drop.further else ""
     return (
         f"{label(drop.category, drop.ratio)} {'has decayed' if drop.slow else 'fell'} from {percent(drop.old).text} "
-        f"at {drop.reference} to {percent(drop.new).text} ({proof}); it began at {drop.began}{_doubt(drop)}{further}"
+        f"at {drop.reference} to {percent(drop.new).text} ({proof}); it began {_beginning(drop)}{further}"
     )
+
+
+def _beginning(drop: Drop) -> str:
+    if drop.skipped:
+        untried = f"{counted(drop.skipped, 'commit')} that no cycle has scored"
+        return f"between {drop.after} and {drop.began}, with {untried} (--since {drop.after} finds which)"
+    return f"at {drop.began}{_doubt(drop)}"
 
 
 def _doubt(drop: Drop) -> str:

@@ -26,6 +26,7 @@ from harem.watch.config import Floors
 from harem.watch.references import best, preceding, references_among, trusted, why_uncompared
 
 _MOST_ANOMALIES, _FEWEST_UNITS, _FEWEST_LOSSES = 1000, 8, 3
+_PLAIN_FALL, _PLAIN_ERRORS = 0.05, 20
 Rows = dict[int, list[float]]
 """A measure's tallies, for each unit that has any."""
 
@@ -36,7 +37,7 @@ class Gate(NamedTuple):
     siblings: Collection[str] | None = None
     """The targets that may share the history; any other may be this one's former name. None allows all."""
     lineage: Sequence[str] = ()
-    """For a past commit, the line of commits that it is on, oldest first."""
+    """The line of commits that it is on, oldest first."""
 
 
 def record_run(history: History, record: Record, alignment: Alignment, result: Result, gate: Gate) -> None:
@@ -72,7 +73,7 @@ def record_run(history: History, record: Record, alignment: Alignment, result: R
         if not (trusted(earlier) or record.accepted) and overall.gold_total and not overall.run_total:
             record.floors.append("The run has no entities at all, so it cannot be the first reference")
         if references := references_among(earlier):
-            _compare(history, [*earlier, record], references, rows, found, evidence)
+            _compare(history, [*earlier, record], references, rows, found, evidence, gate.lineage)
         faulty = (record.drops or record.uncompared) and not record.accepted
         record.status = ERROR if record.floors or faulty else OK
         history.add(record, evidence)
@@ -85,6 +86,7 @@ def _compare(
     rows: dict[str, Rows],
     found: Occurrences,
     evidence: Evidence,
+    lineage: Sequence[str],
 ) -> None:
     """Give the last record its drops, and its evidence the entities that broke."""
     record, names = timeline[-1], distinct_names(timeline)
@@ -94,7 +96,7 @@ def _compare(
     record.drops = []
     for drop, reference in _drops(record, rows, evidence.units, references, stored):
         drop.reference, used[reference.id] = names[reference.id], reference
-        blame(drop, timeline[places[reference.id] :], names)
+        blame(drop, timeline[places[reference.id] :], names, lineage)
         record.drops.append(drop)
     add_broken(evidence, found, timeline[min(places[id] for id in used) :], list(used.values()), names, stored)
 
@@ -115,6 +117,11 @@ def _as_table(rows: Rows, units: list[int]) -> Floats:
 
 def _summed(rows: Rows) -> Score:
     return Score.of(*_as_table(rows, list(rows)).sum(0).tolist())
+
+
+def _errors(table: Floats) -> float:
+    run_score, run_total, gold_score, gold_total = table.sum(0)
+    return float(run_total - run_score + gold_total - gold_score)
 
 
 def _under_floors(record: Record, floors: Floors) -> list[str]:
@@ -158,10 +165,13 @@ def _drops(
         return statistics.paired_test(old, new, drop=True)
 
     def collapsed(drop: Drop, reference: Record) -> bool:
-        """A rare category or a small gold has too few units for any test, yet can plainly be lost."""
+        """A few units are too few for any test, yet much can plainly be lost in them."""
+        old, new = old_and_new(reference.id, drop.category)
+        is_untestable = statistics.least_p(statistics.differing_units(old, new)) / 2 * len(tests) >= statistics.LEVEL
+        if is_untestable and drop.new <= (1 - _PLAIN_FALL) * drop.old and _errors(new) - _errors(old) >= _PLAIN_ERRORS:
+            return True
         if drop.ratio != "recall" or drop.new > drop.old / 2:
             return False
-        old, new = old_and_new(reference.id, drop.category)
         losses = (new[:, 2] < old[:, 2] - 1e-8).sum()  # of the gold's score
         return bool(losses >= min(_FEWEST_LOSSES, units))
 

@@ -84,3 +84,11 @@ def test_an_audit_keeps_the_dictionary_that_it_read_and_a_sheet_with_rows_delete
     run_harem("audit", corpus, "--lexicon", words, out / "additions.dic", "--out", out)
     assert ((out / "additions.dic").read_text(), (out / "suspects.tsv").read_text()) == ("gato\tNOUN\n", header)
     assert (out / "additions-2.dic").exists() and (out / "suspects-2.tsv").exists()
+
+
+def test_no_command_replaces_an_edited_sheet_or_a_history(run_harem, refused, tmp_path):
+    run_harem("agree", GOLD, GOOD, "--csv", sheet := tmp_path / "sheet.csv")
+    sheet.write_text("mine")
+    run_harem("record", GOLD, GOOD, "--history", history := tmp_path / "history.sqlite")
+    assert "may hold your edits" in refused("convert", GOLD, "--to", "json", "-o", sheet)
+    assert "is a database" in refused("text", GOLD, "-o", history)

@@ -19,6 +19,7 @@ from harem.cli import catalogue, program
 from harem.scoring.header import STAGES
 from harem.settings.declared import ABOUT
 from harem.workspace.download import Download, fetch
+from harem.workspace.locking import locked
 
 ALL = [*STAGES, "report"]
 
@@ -261,3 +262,9 @@ def test_make_goes_on_from_a_missing_file_and_says_once_why_a_stage_failed(make,
     file("runs/sample-good.txt", "<DOC>")
     printed, _ = make(status=2)
     assert printed.count("harem: ") == 1 and not list(tmp_path.glob("reports/*/*/total/scores.json"))
+
+
+def test_a_comparison_does_not_write_into_one_that_is_under_way(make, tmp_path):
+    with locked(tmp_path / "reports/sample/comparison"):
+        make(goal="compare")
+    assert [path.parent.name for path in tmp_path.glob("reports/sample/*/comparison.html")] == ["comparison-2"]
