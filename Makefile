@@ -94,11 +94,11 @@ install: .venv/installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "harem needs Python 3.11 or later; try make PYTHON=python3.11")'
 	@echo "Installing harem in .venv" >&2
 	@test -x .venv/bin/pip || $(PYTHON) -m venv .venv
-	@$(PIP) --editable ".[tune]" >&2
+	@$(PIP) --editable ".[tune,tables]" >&2
 	@.venv/bin/python -m compileall -q harem && touch $@
 
 .venv/installed-%: .venv/installed
-	@$(PIP) --editable ".[tune,$*]" >&2 && touch $@
+	@$(PIP) --editable ".[tune,tables,$*]" >&2 && touch $@
 
 test: .venv/installed-test
 	.venv/bin/pytest --quiet --numprocesses auto

@@ -19,8 +19,10 @@ T = TypeVar("T")
 class Content:
     """A file's text. What one dialect has parsed of it, the others need not parse again."""
 
-    def __init__(self, text: str, utf8: bytes = b"") -> None:
+    def __init__(self, text: str, utf8: bytes = b"", binary: bytes = b"") -> None:
         self.text = text
+        self.binary = binary
+        """In place of a text, for a dialect that has a `signature`."""
         self.utf8 = utf8
         """The same text, if the file had it so. It need not be encoded again."""
         self._parsed: dict[object, Any] = {}
@@ -67,12 +69,19 @@ class Dialect(NamedTuple):
     """A weaker sign, which counts only for a text that no dialect recognises."""
     whole: Callable[[str], bool] = lambda text: False
     """Whether a tagger's output in this dialect is documents in their own right, and not a remark on a text."""
+    signature: Callable[[bytes], bool] | None = None
+    """The sign of a binary dialect, which is sought before any decoding."""
     ends_with_both: bool = False
     """Whether, given as both gold and run, its last two layers are those, as in conlleval's input."""
 
     @property
     def format(self) -> str:
         return self.family or self.name
+
+
+def no_text(content: Content, request: Request) -> bool:
+    """What a binary dialect recognises among texts."""
+    return False
 
 
 def one_layer(read: Callable[[str, Request], Collection]) -> FindLayers:

@@ -21,6 +21,10 @@ class Opened:
     """A file, decoded, and known to be in some dialect."""
 
     def __init__(self, data: bytes, request: Request) -> None:
+        self._checksum, self._encoding = checksum(data), ""
+        if dialect := registry.binary(data):
+            self.content, self.dialect = Content("", binary=data), dialect
+            return
         decoded = sound_text(data, request.encoding, option=request.option("encoding"))
         if not decoded.text or decoded.text.isspace():
             raise InputError("the file is empty", line=1)
@@ -30,7 +34,7 @@ class Opened:
         is_as_saved = decoded.encoding == "utf-8" and not decoded.mark and text is decoded.text
         self.content = Content(text, data if is_as_saved else b"")
         self.dialect = _dialect_of(self.content, request)
-        self._checksum, self._encoding = checksum(data), decoded.title
+        self._encoding = decoded.title
 
     def offer(self, request: Request) -> Offer:
         layers = self.dialect.layers(self.content, request)

@@ -8,30 +8,65 @@ from harem.formats.columns.conll2003 import CONLL2003
 from harem.formats.columns.conllu import CONLLU
 from harem.formats.columns.germeval import GERMEVAL
 from harem.formats.columns.hipe import HIPE
+from harem.formats.columns.ontonotes import ONTONOTES
 from harem.formats.columns.plain import COLUMNS
+from harem.formats.columns.webanno import WEBANNO
 from harem.formats.dialect import Content, Dialect, one_layer
+from harem.formats.json.argilla import ARGILLA
+from harem.formats.json.azure import AZURE
+from harem.formats.json.cluener import CLUENER
+from harem.formats.json.comprehend import COMPREHEND
 from harem.formats.json.doccano import DOCCANO
+from harem.formats.json.flair import FLAIR
+from harem.formats.json.google import GOOGLE
 from harem.formats.json.label_studio import LABEL_STUDIO
+from harem.formats.json.langextract import LANGEXTRACT
 from harem.formats.json.plain import JSON
 from harem.formats.json.prodigy import PRODIGY
 from harem.formats.json.spacy import SPACY
+from harem.formats.json.spacy_docbin import DOCBIN
+from harem.formats.json.spacy_v2 import SPACY_V2
+from harem.formats.json.spert import SPERT
+from harem.formats.json.stanza import STANZA
 from harem.formats.markup.harem1 import HAREM1
 from harem.formats.markup.harem2 import HAREM2
 from harem.formats.markup.inline import INLINE
 from harem.formats.markup.muc import MUC
+from harem.formats.markup.slashed import SLASHED
 from harem.formats.request import Request
+from harem.formats.standoff.bioc_json import BIOC_JSON
+from harem.formats.standoff.bioc_xml import BIOC_XML
 from harem.formats.standoff.brat import BRAT
+from harem.formats.standoff.pubtator import PUBTATOR
+from harem.formats.standoff.xml import STANDOFF_XML
 from harem.model.collection import Collection
 from harem.model.source import Source
 from harem.settings.declared import Settings
 
 DIALECTS: list[Dialect] = [
+    DOCBIN,
+    SPACY_V2,
+    BIOC_JSON,
+    STANZA,
+    WEBANNO,
+    PUBTATOR,
+    ONTONOTES,
     ANSWERS,
     LABEL_STUDIO,
+    ARGILLA,
+    COMPREHEND,
+    AZURE,
+    GOOGLE,
+    LANGEXTRACT,
+    FLAIR,
+    CLUENER,
+    SPERT,
     PRODIGY,
     DOCCANO,
     SPACY,
     JSON,
+    BIOC_XML,
+    STANDOFF_XML,
     HAREM2,
     HAREM1,
     HIPE,
@@ -42,6 +77,7 @@ DIALECTS: list[Dialect] = [
     BRAT,
     MUC,
     INLINE,
+    SLASHED,
 ]
 """A text is in the first that recognises it, so each family's plain dialect comes after the others."""
 ENTRY_POINTS = "harem.readers"
@@ -53,6 +89,10 @@ def recognised(content: Content, request: Request) -> Dialect | None:
         if dialect.recognises(content, request):
             return dialect
     return next((dialect for dialect in DIALECTS if dialect.resembles and dialect.resembles(content.text)), None)
+
+
+def binary(data: bytes) -> Dialect | None:
+    return next((dialect for dialect in DIALECTS if dialect.signature and dialect.signature(data)), None)
 
 
 def recognised_by_plugin(content: Content, request: Request) -> Dialect | None:

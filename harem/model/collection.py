@@ -121,6 +121,7 @@ class Head(Struct, gc=False):
     line: int = 0
     file: str = ""
     in_run: bool = True
+    metadata: dict[str, str] = {}
 
 
 class Texts(Struct):

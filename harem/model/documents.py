@@ -57,6 +57,7 @@ class Document(Struct, gc=False):
     """The contest that its format implies."""
     faults: list[tuple[str, str]] = []
     """The kind and message of each anomaly met while a tagger's output was read into it."""
+    metadata: dict[str, str] = {}
 
 
 class Anomaly(Struct, frozen=True, gc=False):

@@ -89,6 +89,9 @@ class Settings(Struct, frozen=True, kw_only=True):
             "extract", "ROLE=KEY,…", "Other JSON keys for id, text, entities, start, end, label, tokens, tags.", True
         ),
     ] = None
+    names: Annotated[
+        Text, About("extract", "NAMES|FILE", "What label IDs stand for: O,B-PER,… or a labels.txt or config.json.")
+    ] = None
     text_element: Annotated[Text, About("extract", "NAMES", "Inline markup: read text only inside these.", True)] = None
     ignore_elements: Annotated[Text, About("extract", "NAMES", "Inline markup: these are not entities.", True)] = None
     label_pattern: Annotated[
@@ -157,6 +160,8 @@ def listed(names: str | None) -> list[str]:
 
 def _names_file(name: str, value: Any) -> bool:
     kind = ABOUT[name].value
+    if kind == "NAMES|FILE":
+        return "," not in str(value) or os.path.isfile(value)
     if kind == "NAME|FILE":
         return str(value).lower().endswith(".toml")
     return kind == "FILE" or (kind == "FILE|run" and str(value).lower() != "run")

@@ -4,12 +4,14 @@ import random
 from itertools import permutations
 
 import pytest
-from formats.dialects import COUNTINGS, FREE, WRITERS, Style, corpus, json_spans, reordered
+from formats import dialects, dialects_of_corpora, dialects_of_tools
+from formats.dialects import COUNTINGS, FREE, Style, corpus, json_spans, reordered
 from helpers import counts
 
 import harem
 from harem.formats.registry import DIALECTS
 
+WRITERS = dialects.WRITERS | dialects_of_corpora.WRITERS | dialects_of_tools.WRITERS
 SEEDS = range(6)
 ORDERS = ["as it is", "documents shuffled", "sentences by length"]
 

@@ -110,7 +110,7 @@ def _holds_answers(answers: list[Answer], request: Request) -> bool:
 def _records(text: str) -> list[Record]:
     """A line that is no sound object has no fields."""
     try:
-        values = list(records.values(text))
+        values = records.decoded_values(text)
     except InputError:
         values = [(number, _loaded(line)) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     return [Record(line, lowered(value) if isinstance(value, dict) else {}) for line, value in values]
@@ -118,8 +118,8 @@ def _records(text: str) -> list[Record]:
 
 def _loaded(line: str) -> Any:
     try:
-        return next(records.values(line))[1]
-    except (InputError, StopIteration):
+        return records.decoded_values(line)[0][1]
+    except (InputError, IndexError):
         return None
 
 

@@ -12,6 +12,7 @@ from harem.base.errors import InputError
 from harem.base.strings import Strings
 from harem.base.wording import excerpt
 from harem.formats.gold_texts import GoldTexts
+from harem.formats.json.facts import facts_of
 from harem.formats.json.keys import TOKEN_KEYS, Fields, Keys, keys_for, pick
 from harem.formats.json.records import Record
 from harem.formats.json.spans import settle_records, standoff_of
@@ -61,11 +62,6 @@ def tokens_of(fields: Fields, keys: Keys) -> list[Any] | None:
         words = [pick(token, TOKEN_KEYS) if isinstance(token, dict) else None for token in tokens]
         return None if None in words else words
     return tokens
-
-
-def _facts(fields: Fields) -> tuple[tuple[str, ...], str]:
-    genres = pick(fields, ("genres", "genre"), str | list) or []
-    return tuple(map(str, [genres] if isinstance(genres, str) else genres)), pick(fields, ("variety",), str) or ""
 
 
 def by_spans(source: Records, value_of: ValueOf) -> Collection:
@@ -164,7 +160,8 @@ def _document(
             raise InputError(f"{cause}: {ids}. Give the gold's IDs, or each record's text", line=line)
         has = ", ".join(list(fields)[:8]) or "none"
         raise InputError(f"no text under a known key (this has: {has}); name it with --json-keys text=KEY", line=line)
-    document = Document(id, text, [], _NONE, _NONE, *_facts(fields), line, faults=_NONE)
+    genres, variety, others = facts_of(fields, keys)
+    document = Document(id, text, [], _NONE, _NONE, genres, variety, line, faults=_NONE, metadata=others)
     for key, kind in OF_DOCUMENT.items():
         if key in fields:
             try:
@@ -183,7 +180,8 @@ def by_tags(source: Records, value_of: ValueOf) -> Collection:
             words += tokens
             tags += own
             sizes.append(len(tokens))
-            heads.append(Head(id_of(fields, keys), *_facts(fields), line))
+            genres, variety, others = facts_of(fields, keys)
+            heads.append(Head(id_of(fields, keys), genres, variety, line, metadata=others))
     if not words:
         raise InputError("the file holds no token", line=1)
     starts, lines = offsets(sizes)[:-1], ints(head.line for head in heads)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -13,6 +14,8 @@ from harem.formats.dialect import OPENING, Content
 from harem.formats.json.keys import Fields, lowered
 from harem.formats.json.shapes import records_within
 
+_OPENING_RECORDS = 300_000
+"""Characters."""
 _BETWEEN = re.compile(r"[\s,]*")
 
 
@@ -29,20 +32,52 @@ def is_json(text: str) -> bool:
     return bool(re.match(r'\s*(?:\[\s*(\[\s*)*[{"\]]|\{\s*["}])', text[:OPENING])) and not ends_in_tags(text, 0.9)
 
 
-def values(text: str) -> Iterator[tuple[int, Any]]:
-    """The values at the top, each with its line. A list there gives its items."""
-    lines = text.split("\n")
+def decoded_values(text: str, kind: Any = Any) -> list[tuple[int, Any]]:
+    """The values at the top, each with its line. A list there gives its items, unless more values follow it.
+
+    A dialect may give the `kind` of each, as a struct: that is much faster, since what it lacks is never built.
+    """
+    decode, line = msgspec.json.Decoder(kind).decode, 1
     try:
-        whole = [(number, msgspec.json.decode(line)) for number, line in enumerate(lines, 1) if line.strip()]
-        if len(whole) > 1 or not isinstance(whole[0][1], list):
-            return iter(whole)
-    except (msgspec.DecodeError, RecursionError):
+        found = []
+        for line, raw in _raw_values(text.encode(errors="surrogatepass")):
+            found.append((line, decode(raw)))
+        return found
+    except msgspec.ValidationError as error:
+        if kind is not Any:
+            raise InputError(str(error), line=line) from None
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
         pass
+    # Python's own parser takes NaN and stray commas, and says better what is wrong.
+    found = list(_leniently(text))
+    return found if kind is Any else [(line, _converted(value, kind, line)) for line, value in found]
+
+
+def _converted(value: Any, kind: Any, line: int) -> Any:
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error), line=line) from None
+
+
+def _raw_values(data: bytes) -> Iterator[tuple[int, msgspec.Raw]]:
+    found, at = msgspec.json.Decoder(msgspec.Raw).decode_lines(data), 0
+    if len(found) == 1 and memoryview(found[0])[0] == ord("["):
+        found, at = msgspec.json.decode(data, type=list[msgspec.Raw]), data.index(b"[") + 1
+    line, counted_to = 1, 0
+    for raw in found:
+        start = data.index(memoryview(raw)[0], at)
+        line += data.count(b"\n", counted_to, start)
+        counted_to, at = start, start + len(raw)
+        yield line, raw
+
+
+def _leniently(text: str) -> Iterator[tuple[int, Any]]:
     opener = re.match(r"\s*\[", text)
     if not opener:
         return _values_between(text, 0, len(text))
     if not text.rstrip().endswith("]"):
-        raise InputError("malformed JSON: the list is never closed", line=len(lines))
+        raise InputError("malformed JSON: the list is never closed", line=text.count("\n") + 1)
     return _values_between(text, opener.end(), len(text.rstrip()) - 1)
 
 
@@ -63,7 +98,7 @@ def _values_between(text: str, start: int, end: int) -> Iterator[tuple[int, Any]
 
 
 def records(text: str) -> list[Record]:
-    found = list(values(text))
+    found = decoded_values(text)
     if len(found) == 1 and isinstance(found[0][1], dict):
         line, whole = found[0]
         found = [(line, value) for value in records_within(whole)] or found
@@ -83,12 +118,25 @@ def _record(line: int, value: Any) -> Record:
     return Record(line, lowered(value))
 
 
+def _opening(content: Content) -> list[Record]:
+    """Of a long file only the start is parsed, since its dialect may have a quicker way with the rest."""
+    text = content.text
+    if len(text) > _OPENING_RECORDS and re.match(r"\s*(?:\[\s*\{|\{.*\}\s*\n\s*\{)", text):
+        first, found = text.index("{"), []
+        with suppress(InputError):  # the record that is cut short
+            for each in _values_between(text[:_OPENING_RECORDS], first, _OPENING_RECORDS):
+                found.append(each)
+        if found:
+            return [_record(line, value) for line, value in found[:200]]
+    return content.once(records)[:200]
+
+
 def opening_records(content: Content) -> list[Fields]:
     """For the dialects' signs: the first records, or none if the text is not sound JSON."""
 
     def opening() -> list[Fields]:
         try:
-            return [record.fields for record in content.once(records)[:200]] if content.once(is_json) else []
+            return [record.fields for record in _opening(content)] if content.once(is_json) else []
         except InputError:
             return []
 

@@ -1,0 +1,5 @@
+"""Argilla."""
+
+from harem.formats.dialect import Dialect, no_text
+
+ARGILLA = Dialect("argilla", "Argilla", no_text, lambda content, request: [], family="json")

@@ -1,0 +1,5 @@
+"""SpERT."""
+
+from harem.formats.dialect import Dialect, no_text
+
+SPERT = Dialect("spert", "SpERT", no_text, lambda content, request: [], family="json")

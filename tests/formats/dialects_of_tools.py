@@ -1,0 +1,3 @@
+"""Writers for the property tests, as in `dialects.py`."""
+
+WRITERS = {}
