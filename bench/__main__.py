@@ -12,7 +12,7 @@ from bench.timing import DATA, ROOT
 from harem.base.tables import Table, as_markdown
 
 USUAL = ("contest", "tags", "reports", "mapping", "history", "audit", "tuning", "scaling")
-SLOW = ("growth", "limits", "chunkers")
+SLOW = ("dialects", "growth", "limits", "chunkers")
 
 names = sys.argv[1:] or USUAL
 if not DATA.is_dir():

@@ -78,8 +78,5 @@ def _dialect_of(content: Content, request: Request) -> Dialect:
         return dialect
     if request.fallback:
         return registry.named(request.fallback, content, request)
-    known = ", ".join(registry.names())
-    raise InputError(
-        f"no annotation in a known format; if it has some, name the format with --{request.role}-format: {known}",
-        line=1,
-    )
+    cause = f"no annotation in a known format; if it has some, name the format with --{request.role}-format"
+    raise InputError(f"{cause}, such as columns, json or inline", line=1)

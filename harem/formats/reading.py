@@ -1,37 +1,36 @@
 """Reading a gold or a run: from a file, a folder or a list of documents."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
+from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from harem.base.errors import InputError
-from harem.base.files import PIPE, PathLike, checksum, read_bytes
+from harem.base.files import PIPE, PathLike, read_bytes
 from harem.formats import folder
 from harem.formats.file import read_both, read_data
-from harem.formats.layers.layer import Layer
 from harem.formats.metadata import with_metadata
+from harem.formats.python import both_from_python, from_python
 from harem.formats.request import Request
-from harem.formats.taking import Offer, taken
 from harem.model.collection import Collection
-from harem.model.documents import Document
 from harem.model.ids import with_distinct_ids
-from harem.model.source import Source
 from harem.settings.declared import Settings
 
-Input = PathLike | Sequence[Document]
+Input = PathLike | Iterable[Any]
+"""A path; or documents, dictionaries or spaCy's `Doc`s; or a Hugging Face `Dataset`."""
 
 
 def read_pair(gold: Input, run: Input | None, settings: Settings) -> tuple[Collection, Collection]:
     """With no run, the gold's file holds both, as two of its layers."""
-    if gold == PIPE and run == PIPE:
+    if isinstance(gold, str) and isinstance(run, str) and gold == run == PIPE:
         raise InputError("gold and run cannot both come from standard input")
     if run is not None:
         collection = read_gold(gold, settings)
         return collection, read_run(run, collection, settings)
     if not isinstance(gold, str | os.PathLike):
-        raise InputError("a run is needed")
+        collection, own = both_from_python(gold, Request("gold", settings, "gold"))
+        return with_distinct_ids(with_metadata(collection, None, settings)), with_distinct_ids(own)
     collection, own = read_both(read_bytes(gold), Request(_name(gold), settings, "gold", path=gold))
     return with_distinct_ids(with_metadata(collection, gold, settings)), with_distinct_ids(own)
 
@@ -57,20 +56,8 @@ def _name(path: PathLike) -> str:
 
 def _read(given: Input, request: Request) -> Collection:
     if not isinstance(given, str | os.PathLike):
-        return _from_documents([given] if isinstance(given, Document) else list(given), request)
+        return from_python(given, request)
     request = replace(request, name=_name(given), path=given)
     if os.path.isdir(given):
         return folder.read(given, request)
     return read_data(read_bytes(given), request)
-
-
-def _from_documents(documents: list[Document], request: Request) -> Collection:
-    if not documents or not all(isinstance(document, Document) for document in documents):
-        raise InputError(
-            f"the {request.name} must be a path or a list of harem.Document; for tags, use harem.score_tags"
-        )
-    # Documents that came from a HAREM collection are still scored by its contest.
-    contest = documents[0].contest or "exact"
-    layer = Layer(lambda: Collection.of(documents, Source(request.name, contest=contest)))
-    content = msgspec.json.encode(documents, enc_hook=str)
-    return taken(Offer("documents", "Python documents", [layer], checksum(content)), layer, request)

@@ -10,6 +10,7 @@ from harem.formats.columns.germeval import GERMEVAL
 from harem.formats.columns.hipe import HIPE
 from harem.formats.columns.ontonotes import ONTONOTES
 from harem.formats.columns.plain import COLUMNS
+from harem.formats.columns.tags_alone import TAGS_ALONE
 from harem.formats.columns.webanno import WEBANNO
 from harem.formats.dialect import Content, Dialect, one_layer
 from harem.formats.json.argilla import ARGILLA
@@ -39,11 +40,17 @@ from harem.formats.standoff.bioc_xml import BIOC_XML
 from harem.formats.standoff.brat import BRAT
 from harem.formats.standoff.pubtator import PUBTATOR
 from harem.formats.standoff.xml import STANDOFF_XML
+from harem.formats.tables.csv_records import CSV_RECORDS
+from harem.formats.tables.label_studio_csv import LABEL_STUDIO_CSV
+from harem.formats.tables.parquet import PARQUET
+from harem.formats.tables.workbook import WORKBOOK
 from harem.model.collection import Collection
 from harem.model.source import Source
 from harem.settings.declared import Settings
 
 DIALECTS: list[Dialect] = [
+    PARQUET,
+    WORKBOOK,
     DOCBIN,
     SPACY_V2,
     BIOC_JSON,
@@ -65,6 +72,9 @@ DIALECTS: list[Dialect] = [
     DOCCANO,
     SPACY,
     JSON,
+    LABEL_STUDIO_CSV,
+    CSV_RECORDS,
+    TAGS_ALONE,
     BIOC_XML,
     STANDOFF_XML,
     HAREM2,

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from harem.base.files import PathLike
 from harem.base.names import fold
+from harem.formats.label_names import NO_NAMES, LabelNames, given_names
 from harem.model.collection import Collection, categories_in
 from harem.settings.declared import Settings
 from harem.text.units import unit_texts
@@ -19,6 +20,15 @@ class Request(Struct, frozen=True):
     path: PathLike = ""
     fallback: str = ""
     """The format of a text that shows no sign of any."""
+    own_names: LabelNames = NO_NAMES
+    """Of label IDs, where the source has them itself."""
+
+    def label_names(self) -> LabelNames:
+        """A source's own are right for it, whatever is given for the other side."""
+        given = given_names(self.settings)
+        return (
+            LabelNames(self.own_names.by_key, given.usual or self.own_names.usual) if self.own_names.by_key else given
+        )
 
     @property
     def format(self) -> str:

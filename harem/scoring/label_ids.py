@@ -22,6 +22,6 @@ def refuse_label_ids(alignment: Alignment) -> None:
         return
     side, names = with_ids[0]
     raise InputError(
-        f"the {side}'s labels are IDs, such as {min(names)}, which the other side does not use; write their names, "
-        "or give --mapping, which `harem draft-mapping GOLD RUN -o mapping.toml` drafts"
+        f"the {side}'s labels are IDs, such as {min(names)}, which the other side does not use; name them with "
+        "--names, or give --mapping, which `harem draft-mapping GOLD RUN -o mapping.toml` drafts"
     )

@@ -7,10 +7,11 @@ from typing import Any
 
 import msgspec
 
+from harem.base.objects import builtin
 from harem.formats.json.keys import EDGES, KEYS, WORD_KEYS, Fields, Keys, edges_of, lowered, pick
 from harem.formats.json.labelling import words_and_label
 from harem.model.schemes import TAG
-from harem.tagging.values import builtin, unknown
+from harem.tagging.values import unknown
 
 _POSITION = re.compile("start|begin|end|offset|pos|span|range|index")
 _PROBED = {*(name for pair in EDGES for name in pair), "offset", "length", *KEYS["label"], *WORD_KEYS, "token", "score"}

@@ -3,11 +3,12 @@
 from typing import Any
 
 from harem.base.errors import InputError
+from harem.base.objects import is_a
 from harem.formats.tokenised.tagged_spans import join_pieces
 from harem.model.documents import Document, Entity, labels_of
 from harem.model.schemes import TAG
 from harem.tagging.passages import PICKED, Passage
-from harem.tagging.values import is_a, unknown
+from harem.tagging.values import unknown
 
 
 def is_from_library(value: Any) -> bool:

@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 
 from harem.base.errors import InputError
+from harem.base.objects import is_a
 from harem.model.documents import Span
 from harem.model.schemes import split_tag
-from harem.tagging.values import is_a
 
 Found = list[dict[str, Any]]
 """What a pipeline returns: entities, or tagged tokens if it does not aggregate."""

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from harem.base.errors import InputError
 from harem.base.names import unspaced
+from harem.base.objects import builtin, is_a
 from harem.formats.answers.offsets import document_of
 from harem.formats.json.keys import KEYS, Fields, keys_for, lowered
 from harem.formats.json.spans import settled_alone, standoff_of_text
@@ -20,7 +21,7 @@ from harem.tagging.libraries import is_from_library, passages_of
 from harem.tagging.output import read_output
 from harem.tagging.passages import Passage
 from harem.tagging.tokens import are_tags, document_of_tokens, tagged_tokens, tokens_of_tree
-from harem.tagging.values import builtin, is_a, unknown
+from harem.tagging.values import unknown
 
 Reading = Document | Standoff | list[Passage]
 """Bare offsets wait until the whole run has shown how they count, and passages which of their layers to read."""

@@ -6,11 +6,12 @@ from typing import Any
 
 from harem.base.arrays import ints, numbered, offsets
 from harem.base.errors import InputError
+from harem.base.objects import is_a
 from harem.base.wording import excerpt
 from harem.model.documents import Document, Entity
 from harem.model.schemes import TAG, Decoder
 from harem.settings.declared import Settings
-from harem.tagging.values import is_a, unknown
+from harem.tagging.values import unknown
 
 Sentence = list[tuple[str, str]]
 _PIECE = re.compile(r"(?:##|▁|Ġ).|\[CLS\]|<s>")

@@ -4,14 +4,15 @@ import random
 from itertools import permutations
 
 import pytest
-from formats import dialects, dialects_of_corpora, dialects_of_tools
-from formats.dialects import COUNTINGS, FREE, Style, corpus, json_spans, reordered
+from formats import dialects, dialects_of_corpora, dialects_of_tables, dialects_of_tools
+from formats.dialects import COUNTINGS, Style, corpus, json_spans, reordered
 from helpers import counts
 
 import harem
 from harem.formats.registry import DIALECTS
 
-WRITERS = dialects.WRITERS | dialects_of_corpora.WRITERS | dialects_of_tools.WRITERS
+WRITERS = dialects.WRITERS | dialects_of_corpora.WRITERS | dialects_of_tables.WRITERS | dialects_of_tools.WRITERS
+FREE = dialects.FREE + dialects_of_tables.FREE
 SEEDS = range(6)
 ORDERS = ["as it is", "documents shuffled", "sentences by length"]
 
@@ -20,7 +21,7 @@ ORDERS = ["as it is", "documents shuffled", "sentences by length"]
 def written(file):
     def write(name, writer, documents, layers, style=Style(quoted=True)):  # noqa: B008
         content = writer(documents, layers, style)
-        if isinstance(content, str):
+        if isinstance(content, str | bytes):
             return file(name, content)
         return [file(f"{name}/{each}", text) for each, text in content.items()][0].parent  # noqa: RUF015
 
@@ -45,7 +46,7 @@ def test_every_dialect_has_a_writer_here(written):
     for name, writer in WRITERS.items():
         path = written(name, writer, corpus(0), ["gold"])
         titles.add(harem.evaluate(path, path).inputs["gold"].dialect)
-    assert titles == {dialect.title for dialect in DIALECTS if dialect.name != "answers"}
+    assert titles == {dialect.title for dialect in DIALECTS if dialect.name not in ("answers", "tags")}
 
 
 @pytest.mark.parametrize("order", ORDERS)
@@ -102,3 +103,16 @@ def test_a_dialect_takes_its_own_layer_from_among_decoys(written, dialect):
         assert (scores(own, own), scores(own, clean)) == (perfect, perfect), seed
         if dialect != "spacy":  # in a run, `ents` that copy the gold give way to the span groups
             assert scores(clean, own) == perfect, seed
+
+
+@pytest.mark.parametrize("between", [" ", "\n"])
+def test_tags_alone_are_read_on_the_gold_s_tokens_or_refused(written, file, between):
+    for seed in SEEDS:
+        documents = corpus(seed)
+        gold = written("gold", dialects.plain_columns, documents, ["gold"])
+        rows = [between.join(each.tags("run")) + between + "\n" for document in documents for each in document]
+        assert scores(gold, file("run", "".join(rows))) == scores(
+            gold, written("clean", json_spans, documents, ["run"])
+        )
+        with pytest.raises(harem.InputError, match="one for one"):
+            harem.evaluate(gold, file("run", "".join(rows).replace("O" + between, "", 1)))

@@ -18,6 +18,7 @@ from harem.formats.columns.keyed import keyed_tags
 from harem.formats.columns.signs import may_be_columns
 from harem.formats.columns.survey import CONLLU_NAMES, Survey
 from harem.formats.dialect import Content
+from harem.formats.label_names import id_in
 from harem.formats.layers.layer import Layer, Nature, may_be_tags, nature_of_tags
 from harem.formats.layers.names import says_something_else, side_of
 from harem.formats.request import Request
@@ -95,7 +96,11 @@ class Table:
             whole = all(value.lstrip("-").isdigit() for value in counts) and place > self.layout.token_column
             is_constant = len(counts) == 1 and "0" not in counts  # such as a confidence of 1
             mostly_one = not is_constant and 3 * max(counts.values()) > max(counts.total(), 3)
-            return Nature.UNCLEAR if whole and (mostly_one or side_of(heading)) else Nature.OTHER
+            if not (whole and (mostly_one or side_of(heading))):
+                return Nature.OTHER
+            return Nature.ENTITIES if self.request.settings.names else Nature.UNCLEAR
+        if self.request.settings.names and all(id_in(value) is not None for value in counts):
+            return Nature.ENTITIES
         has_gold_labels = not self.request.gold_labels().isdisjoint(map(fold, counts))
         is_last = place == self.layout.width - 1
         if side_of(heading) or (is_last and "O" in counts) or (has_gold_labels and not self._are_word_tags(counts)):

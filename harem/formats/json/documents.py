@@ -7,24 +7,21 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from harem.base.arrays import ints, numbered, offsets, piece_at
 from harem.base.errors import InputError
-from harem.base.strings import Strings
 from harem.base.wording import excerpt
 from harem.formats.gold_texts import GoldTexts
 from harem.formats.json.facts import facts_of
-from harem.formats.json.keys import TOKEN_KEYS, Fields, Keys, keys_for, pick
+from harem.formats.json.keys import TOKEN_KEYS, Fields, Keys, keys_for, pick, refuse_missing_keys
 from harem.formats.json.records import Record
-from harem.formats.json.spans import settle_records, standoff_of
+from harem.formats.json.spans import entity_fields, settle_records, standoff_of
+from harem.formats.label_names import Names, with_names
 from harem.formats.markup.builder import repeated_ids
 from harem.formats.plausibility.conventions import CODE_POINTS, Convention
 from harem.formats.plausibility.standoff import squeezed
 from harem.formats.plausibility.token_offsets import PLAIN, fit_their_tokens
 from harem.formats.request import Request
-from harem.formats.tokenised.sentences import Sentences, as_token
 from harem.formats.tokenised.tagged_spans import join_pieces
-from harem.formats.tokenised.tagging import UNNAMED, tagged
-from harem.model.collection import Collection, Head
+from harem.model.collection import Collection
 from harem.model.documents import Alt, Anomaly, Document
 from harem.model.source import Account, Source
 
@@ -69,7 +66,7 @@ def by_spans(source: Records, value_of: ValueOf) -> Collection:
     if not source.records:
         raise InputError(f"none of its {source.skipped:,} records has an annotation that counts", line=1)
     golds = GoldTexts(request)
-    standoffs, anomalies = [], []
+    standoffs, anomalies, is_first = [], [], True
     for (line, fields), items in _with_items(source, value_of):
         if items is None:
             anomalies.append(Anomaly("no-annotations", "null stands where entities are expected", request.name, line))
@@ -78,6 +75,11 @@ def by_spans(source: Records, value_of: ValueOf) -> Collection:
             if request.gold and isinstance(items, str | dict):
                 cause += "; for a model's answers, add --run-format answers and name their key with --run-column"
             raise InputError(cause, line=line)
+        if is_first and isinstance(items, list) and items and isinstance(items[0], dict):
+            has_text = pick(fields, (*keys["text"], *keys["tokens"]), str | list) is not None
+            needs_text = not has_text and not (request.gold and id_of(fields, keys))
+            refuse_missing_keys(fields, entity_fields(items[0], keys), keys, needs_text, line)
+            is_first = False
         tokens = pick(fields, keys["tokens"], list)
         tokens = tokens if tokens and all(isinstance(token, str) for token in tokens) else None
         document = _document(fields, line, keys, tokens, golds, request)
@@ -91,6 +93,8 @@ def by_spans(source: Records, value_of: ValueOf) -> Collection:
     declared = PLAIN if as_the_gold else source.convention
     settled = settle_records(standoffs, source.records[0].fields, request.name, request.role, declared)
     documents = [each.document for each in standoffs]
+    names = request.label_names()
+    _name_labels(documents, next(filter(None, map(names.by_key.get, keys["label"])), names.usual))
     join_pieces(documents)
     anomalies += settled.anomalies + [each for document in documents for each in repeated_ids(document, request.name)]
     contest = str(source.records[0].fields.get("contest") or "exact")
@@ -98,6 +102,15 @@ def by_spans(source: Records, value_of: ValueOf) -> Collection:
     collection = Collection.of(documents, Source(request.name, contest=contest, account=account), anomalies)
     divided = collection.source.divided or source.skipped > 0
     return replace(collection, source=replace(collection.source, divided=divided))
+
+
+def _name_labels(documents: list[Document], names: Names) -> None:
+    entities = [entity for document in documents for entity in document.entities if entity.labels] if names else []
+    ids = list({entity.labels[0][0] for entity in entities})
+    named = dict(zip(ids, with_names(ids, names), strict=True))
+    for entity in entities:
+        if (name := named[entity.labels[0][0]]) != entity.labels[0][0]:
+            entity.labels = ((name,),)
 
 
 def _with_items(source: Records, value_of: ValueOf) -> Iterable[tuple[Record, Any]]:
@@ -169,54 +182,3 @@ def _document(
             except msgspec.ValidationError as error:
                 raise InputError(f"bad {key}: {error}", line=line) from None
     return document
-
-
-def by_tags(source: Records, value_of: ValueOf) -> Collection:
-    keys = source.keys
-    words, tags, heads, sizes = [], [], [], []
-    for line, fields in source.records:
-        tokens, own = _tokens_and_tags(fields, value_of(fields), keys, line)
-        if tokens:
-            words += tokens
-            tags += own
-            sizes.append(len(tokens))
-            genres, variety, others = facts_of(fields, keys)
-            heads.append(Head(id_of(fields, keys), genres, variety, line, metadata=others))
-    if not words:
-        raise InputError("the file holds no token", line=1)
-    starts, lines = offsets(sizes)[:-1], ints(head.line for head in heads)
-    numbers, distinct = numbered(map(str, words))
-    # Sentences in a row that have one ID are one document.
-    opens = [n for n, head in enumerate(heads) if not n or not head.id or head.id != heads[n - 1].id]
-    sentences = Sentences(
-        Strings.of(list(map(as_token, distinct))).take(numbers),
-        starts,
-        starts[opens],
-        [heads[n] for n in opens],
-        lambda at: lines[piece_at(starts, at)],
-    )
-    collection = tagged(sentences, *numbered(tags), source.request)
-    return replace(collection, source=replace(collection.source, account=Account(skipped=source.skipped)))
-
-
-def _tokens_and_tags(fields: Fields, tags: Any, keys: Keys, line: int) -> tuple[list[Any], list[str]]:
-    tokens = tokens_of(fields, keys)
-    if tokens is None:
-        text = pick(fields, keys["text"], str)
-        if text is None:
-            raise InputError("tags need their tokens; name their key with --json-keys tokens=KEY", line=line)
-        tokens = text.split()
-    tags = tags.split() if isinstance(tags, str) else tags
-    if not isinstance(tags, list):
-        raise InputError("this record has no list of tags", line=line)
-    if len(tokens) != len(tags):
-        raise InputError(f"{len(tokens)} tokens have {len(tags)} tags", line=line)
-    if kinds := {*map(type, tags)} - {str}:
-        if (
-            kinds <= {int}
-            and any(isinstance(tag, str) for tag in tags)
-            and all(isinstance(tag, str) or tag == -100 for tag in tags)
-        ):
-            return tokens, list(map(str, tags))
-        raise InputError(UNNAMED if kinds <= {int, float} else "a tag is not a string", line=line)
-    return tokens, tags

@@ -32,6 +32,7 @@ KEYS = {
     "entities": ("spans", "entities", "ents", "label", "labels", "annotations", "predictions"),
     "start": tuple(dict.fromkeys(["start", *(start for start, _ in EDGES)])),
     "end": tuple(dict.fromkeys(["end", *(end for _, end in EDGES)])),
+    "length": ("length",),
     "label": ("labels", *LABEL_KEYS, "entity", "tag"),
     "tokens": ("tokens", "words", "tokenized_text"),
     "tags": ("ner_tags", "tags", "labels", "ner", "predictions"),
@@ -62,6 +63,9 @@ def pick(record: Fields, keys: tuple[str, ...], kind: Any = object) -> Any:
 def edges_of(record: Fields, keys: Keys) -> tuple[Any, Any]:
     """An entity's start and end, under the keys that the user has named or else the first pair that it has."""
     asked = keys["start"][0], keys["end"][0]
+    if len(keys["length"]) > 1 and type(length := record.get(keys["length"][0])) is int:
+        start = pick(record, (*keys["start"], "offset"), int)
+        return start, None if start is None else start + length
     for start, end in EDGES if asked == ("start", "end") else [asked, *EDGES]:
         if record.get(start) is not None and record.get(end) is not None:
             return record[start], record[end]
@@ -73,6 +77,44 @@ def edges_of(record: Fields, keys: Keys) -> tuple[Any, Any]:
     return pick(record, keys["start"]), pick(record, keys["end"])
 
 
+def with_paths(fields: Fields, value: Any, keys: Keys, roles: tuple[str, ...]) -> Fields:
+    """The fields, and under its own name whatever a path of the user's leads to within `value`.
+
+    >>> with_paths({}, {"Span": [3, 8]}, keys_for("start=span.0,end=span.1"), ("start", "end"))
+    {'span.0': 3, 'span.1': 8}
+    """
+    for role in roles:
+        path = keys[role][0]
+        if ("." in path or path.isdecimal()) and path not in fields and (found := _at(value, path)) is not None:
+            fields = fields | {path: found}
+    return fields
+
+
+def _at(value: Any, path: str) -> Any:
+    for step in path.split("."):
+        if isinstance(value, dict):
+            value = lowered(value).get(step)
+        elif isinstance(value, list) and step.isdecimal() and int(step) < len(value):
+            value = value[int(step)]
+        else:
+            return None
+    return value
+
+
+def refuse_missing_keys(record: Fields, entity: Fields, keys: Keys, needs_text: bool, line: int) -> None:
+    """Naming all of them at once, since whoever lacks one usually lacks several."""
+    start, end = edges_of(entity, keys)
+    has_label = pick(entity, keys["label"]) is not None or not any(isinstance(each, str) for each in entity.values())
+    lacks = {"text": needs_text, "start": start is None, "end": end is None, "label": not has_label}
+    missing = [role for role, is_missing in lacks.items() if is_missing]
+    if len(missing) > 1:
+        has = f"a record has {', '.join(list(record)[:12])}, and an entity {', '.join(list(entity)[:12])}"
+        remedy = ",".join(f"{role}=KEY" for role in missing)
+        raise InputError(
+            f"no key is known for {', '.join(missing)} ({has}); name them with --json-keys {remedy}", line=line
+        )
+
+
 def lowered(record: Fields) -> Fields:
     return record if "".join(record).islower() else {key.lower(): value for key, value in record.items()}
 
@@ -80,7 +122,7 @@ def lowered(record: Fields) -> Fields:
 def check_spelling(keys: Keys, present: list[str]) -> None:
     """`--json-keys` serves both sides, so a key may well be absent; one that is nearly there is a slip."""
     for role, (named, *_) in keys.items():
-        if named in KEYS[role] or named in present:
+        if named in KEYS[role] or named in present or "." in named:
             continue
         if near := get_close_matches(named, {*present} - {*KEYS[role]}, 1, 0.85):
             raise InputError(f"no record has the key {named!r} of --json-keys; the nearest is {near[0]!r}", line=1)

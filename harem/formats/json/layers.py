@@ -9,10 +9,12 @@ from typing import Any
 
 from harem.base.names import fold
 from harem.formats.json.authors import authors_of
-from harem.formats.json.documents import ABSENT, OF_DOCUMENT, Records, ValueOf, by_spans, by_tags
+from harem.formats.json.documents import ABSENT, OF_DOCUMENT, Records, ValueOf, by_spans
 from harem.formats.json.keys import KEYS, TOKEN_KEYS, Fields, Keys, check_spelling, pick
 from harem.formats.json.records import Record
-from harem.formats.json.spans import as_object, has_offsets
+from harem.formats.json.spans import entity_fields, has_offsets
+from harem.formats.json.tags import by_tags
+from harem.formats.json.unfolding import unfolded
 from harem.formats.layers.authors import of_author
 from harem.formats.layers.layer import NOTHING, Layer, Nature, are_chunks, nature_of_tags
 from harem.formats.layers.names import hints_at_annotation, says_predictions, says_something_else, side_of
@@ -31,6 +33,7 @@ _FACTS = {"genre", "genres", "variety", "contest", *OF_DOCUMENT}
 
 def layers_of(source: Records) -> list[Layer]:
     """Where several have annotated the same text, each of them has layers of their own."""
+    source = source._replace(records=unfolded(source.records, source.keys, source.request.label_names()))
     kind, authors = authors_of(source)
     layers = []
     for author, records in authors.items():
@@ -185,7 +188,7 @@ def _layer(name: str, value_of: ValueOf, source: Records) -> Layer:
     ):
         items = [tag for value in sample for tag in value.split()]
     if items and all(isinstance(item, dict | list) for item in items):
-        layer.nature = _nature_of_spans([as_object(item) for item in items], keys, known)
+        layer.nature = _nature_of_spans([entity_fields(item, keys) for item in items], keys, known)
     elif items and all(isinstance(item, str | int) for item in items):
         layer.read = partial(by_tags, source, value_of)
         layer.nature = _nature_of_list(items, name, layer.side, source)

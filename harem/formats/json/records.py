@@ -29,7 +29,9 @@ class Record(msgspec.Struct, gc=False):
 
 
 def is_json(text: str) -> bool:
-    return bool(re.match(r'\s*(?:\[\s*(\[\s*)*[{"\]]|\{\s*["}])', text[:OPENING])) and not ends_in_tags(text, 0.9)
+    return bool(
+        re.match(r'\s*(?:\[\s*(\[\s*)*(?:[{"\]]|(?:-?\d+,\s*)+-?\d+\s*\])|\{\s*["}])', text[:OPENING])
+    ) and not ends_in_tags(text, 0.9)
 
 
 def decoded_values(text: str, kind: Any = Any) -> list[tuple[int, Any]]:
@@ -110,6 +112,8 @@ def records(text: str) -> list[Record]:
 def _record(line: int, value: Any) -> Record:
     if isinstance(value, list) and len(value) == 2 and isinstance(value[0], str) and isinstance(value[1], dict):
         return Record(line, {**lowered(value[1]), "text": value[0]})  # spaCy's training pairs
+    if isinstance(value, list) and value and all(type(item) in (str, int) for item in value):
+        return Record(line, {"tags": value})
     if isinstance(value, list) and all(isinstance(item, dict) for item in value):
         cause = "a bare list does not say which text it is for"
         raise InputError(f'{cause}; write each record as {{"text": …, "entities": […]}}', line=line)

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from harem.base.errors import InputError
-from harem.formats.json.keys import KEYS, Fields, Keys, edges_of, lowered, pick
+from harem.formats.json.keys import KEYS, Fields, Keys, edges_of, lowered, pick, with_paths
 from harem.formats.json.labelling import labels_are_words, tell_words_from_labels, with_label_of_side
 from harem.formats.plausibility.conventions import Convention
 from harem.formats.plausibility.edges import Settled, settle
@@ -73,15 +73,15 @@ def standoff_of(
         start = end = label = quote = None
         if type(item) is dict and len(item) == 3 + ("text" in item):
             start, end, label, quote = item.get(start_key), item.get(end_key), item.get(label_key), item.get("text")
-        elif type(item) is list and len(item) == 3:
+        elif type(item) is list and len(item) == 3 and not start_key.isdecimal():
             start, end, label = item
         if type(start) is type(end) is int and type(label) is str and 0 <= start <= end < 1 << 40:
             document.entities.append(Entity(start, end, _named(label), "", {}, document.line))
             if quote and type(quote) is str:
                 standoff.quotes[row] = quote
             continue
-        fields = with_label_of_side(as_object(item), keys, role)
-        names = ("label", "mention") if type(item) is list else keys["label"]
+        fields = with_label_of_side(entity_fields(item, keys), keys, role)
+        names = ("label", "mention") if type(item) is list and keys["label"] == KEYS["label"] else keys["label"]
         strings = list(dict.fromkeys(fields[key] for key in names if type(fields.get(key)) is str))
         if len(strings) > 1:
             standoff.two_strings[row] = strings[0], strings[1]
@@ -89,6 +89,10 @@ def standoff_of(
         if quote := _quote(fields, keys, standoff):
             standoff.quotes[row] = quote
     return standoff
+
+
+def entity_fields(item: Any, keys: Keys) -> Fields:
+    return with_paths(as_object(item), item, keys, ("start", "end", "length", "label"))
 
 
 def as_object(item: Any) -> Fields:
@@ -120,6 +124,10 @@ def _entity(fields: Fields, keys: Keys, line: int) -> Entity:
     if start is None or end is None:
         raise InputError("an entity needs whole numbers for its start and end; --json-keys names other keys", line=line)
     label = pick(fields, keys["label"], str | int | list)
+    if isinstance(label, list) and any(isinstance(each, dict) for each in label):
+        raise InputError(
+            "an entity's label is an object; give its path, as in --json-keys label=labels.0.name", line=line
+        )
     further = {key: value for key, value in fields.items() if key not in _OWN and value is not None}
     if label is None and (
         others := [key for key, value in further.items() if value and isinstance(value, str | dict | list)]

@@ -8,17 +8,19 @@ from msgspec.structs import replace
 from harem.base.arrays import Ints, ints, piece_at
 from harem.base.errors import InputError
 from harem.base.wording import excerpt
+from harem.formats.label_names import with_names
 from harem.formats.request import Request
 from harem.formats.tokenised.pieces import CONTINUING, SPECIAL, marked_pieces, with_whole_words
 from harem.formats.tokenised.sentences import Sentences
 from harem.model.collection import Collection, Entities
 from harem.model.schemes import NO_TAG, WRAPPED_TAG, Decoder, are_numbers, split_tag
 
-UNNAMED = "the tags are numbers, and nothing says what they stand for; write their names, as in B-PER"
+UNNAMED = "the tags are numbers, and nothing says what they stand for; name them with --names O,B-PER,… or --names FILE"
 
 
 def tagged(sentences: Sentences, numbers: Ints, tags: list[str], request: Request) -> Collection:
     """Token n has the tag `tags[numbers[n]]`."""
+    tags = with_names(tags, request.label_names().usual)
     if are_numbers(tags):
         raise InputError(UNNAMED, line=int(sentences.line_of(ints([0]))[0]))
     if not request.settings.mapping:

@@ -1,0 +1,1 @@
+"""Tables whose rows are records, and binary ones whose rows may also be tokens."""

@@ -1,0 +1,45 @@
+"""The layers of a binary table's cells, whose rows are records or else tokens."""
+
+from collections.abc import Iterable, Sequence
+
+from harem.formats.columns.conll2003 import CONLL2003
+from harem.formats.columns.conllu import CONLLU
+from harem.formats.columns.germeval import GERMEVAL
+from harem.formats.columns.hipe import HIPE
+from harem.formats.columns.plain import COLUMNS
+from harem.formats.columns.signs import may_be_columns
+from harem.formats.dialect import Content
+from harem.formats.json.documents import Records
+from harem.formats.json.keys import keys_for
+from harem.formats.json.layers import layers_of
+from harem.formats.layers.layer import Layer
+from harem.formats.request import Request
+from harem.formats.tables.rows import header_of, records_of
+
+_OPENING_ROWS = 100
+
+
+def _written(cell: object) -> str:
+    """A spreadsheet has made a number of the token `2024`."""
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return "" if cell is None else str(cell)
+
+
+def _as_text(row: Iterable[object]) -> list[str]:
+    return [cell if type(cell) is str else _written(cell) for cell in row]
+
+
+def layers_of_cells(rows: Sequence[Sequence[object]], request: Request) -> list[Layer]:
+    """None, if they hold neither."""
+    keys = keys_for(request.settings.json_keys)
+    if header_of([(0, _as_text(row)) for row in rows[:_OPENING_ROWS]], keys):
+        filled = [(line, cells) for line, cells in enumerate(map(_as_text, rows), 1) if any(cells)]
+        return layers_of(Records(records_of(filled, keys), request))
+    columns = [_as_text(column) for column in zip(*rows, strict=True)]
+    text = "\0".join(map("\1".join, zip(*filter(any, columns), strict=True)))
+    content = Content(text.translate(str.maketrans("\t\n\r\0\1", "   \n\t")) + "\n")
+    if not may_be_columns(content.text):
+        return []
+    dialect = next((each for each in (HIPE, GERMEVAL, CONLLU, CONLL2003) if each.recognises(content, request)), COLUMNS)
+    return dialect.layers(content, request)
