@@ -28,6 +28,7 @@ from harem.formats.standoff.brat import folder_offer
 from harem.formats.taking import Offer, taken
 from harem.model.collection import Collection
 from harem.model.documents import Anomaly
+from harem.model.metadata import Metadata, folder_fields
 from harem.model.source import Account
 
 _MOST_FILES = 0.5
@@ -39,6 +40,8 @@ _TELLING = [Nature.CHUNKS, Nature.ENTITIES, Nature.UNCLEAR, Nature.OTHER]
 class _File(NamedTuple):
     request: Request
     offer: Offer
+    fields: Metadata
+    """What its place in the corpus says of its documents."""
 
     def annotations(self) -> list[Layer]:
         return [layer for layer in self.offer.layers if layer.nature is not Nature.OTHER]
@@ -82,7 +85,7 @@ def _offer(folder: Path, request: Request) -> Offer:
         if data.strip():
             own = replace(request, name=name, path=folder / name, fallback="inline")
             with naming_the_file(own):
-                files.append(_File(own, Opened(data, own).offer(own)))
+                files.append(_File(own, Opened(data, own).offer(own), folder_fields(name)))
     if not files:
         raise InputError("the folder holds only empty files")
     files = [file for file in files if not file.holds_nothing()] or files
@@ -120,8 +123,15 @@ def _by_part(files: list[_File], request: Request) -> list[Layer]:
         for file in files:
             parts.setdefault(part_of(file.request.name) or ".", []).append(file)
         if cover_the_same({name: [file.offer.layers for file in own] for name, own in parts.items()}, request):
+            if kind == "folder":
+                parts = {name: list(map(_within_its_layer, own)) for name, own in parts.items()}
             return [layer for name, own in parts.items() for layer in of_author(kind, name, _layers(own, request))]
     return _layers(files, request)
+
+
+def _within_its_layer(file: _File) -> _File:
+    """An annotator's folder is no genre."""
+    return file._replace(fields=folder_fields(file.request.name.partition("/")[2]))
 
 
 def _are_answers(contents: dict[str, bytes], request: Request) -> bool:
@@ -154,8 +164,7 @@ def _layers(files: list[_File], request: Request) -> list[Layer]:
     """One for each name that a layer of any file has; or just one, if no file has a choice."""
     names = {layer.name for file in files for layer in file.annotations()}
     if len(names) > 1 and all(len(file.annotations()) == 1 for file in files):
-        parts = [partial(_own_choice, file) for file in files]
-        return [Layer(lambda: _joined([part() for part in parts], request.name))]
+        return [Layer(lambda: _joined(files, list(map(_own_choice, files)), request.name))]
     namesakes: dict[str, list[Layer]] = {}
     for file in files:
         for layer in file.offer.layers:
@@ -174,19 +183,19 @@ def _own_choice(file: _File) -> Collection:
 
 
 def _through_all(files: list[_File], layer: str, name: str) -> Collection:
-    return _joined([file.layer(layer) for file in files], name)
+    return _joined(files, [file.layer(layer) for file in files], name)
 
 
-def _joined(parts: list[Collection], name: str) -> Collection:
+def _joined(files: list[_File], parts: list[Collection], name: str) -> Collection:
     """A file that has no documents of its own is one, named after it."""
     documents, anomalies = [], list[Anomaly]()
-    for part in parts:
+    for file, part in zip(files, parts, strict=True):
         own, prefix = part.documents(), stem(part.source.name)
         ids = {head.id: head.id for head in part.texts.heads}
         if not part.source.named:
             ids = {old: f"{prefix}:{old}" if len(own) > 1 else prefix for old in ids}
         documents += [
-            replace(each, id=ids[head.id], file=part.source.name)
+            replace(each, id=ids[head.id], file=part.source.name, metadata=each.metadata | file.fields)
             for each, head in zip(own, part.texts.heads, strict=True)
         ]
         anomalies += [replace(each, document=ids.get(each.document, "")) for each in part.anomalies]

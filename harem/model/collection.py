@@ -158,8 +158,8 @@ class Collection(Struct):
     @classmethod
     def of(cls, documents: Sequence[Document], source: Source, anomalies: Iterable[Anomaly] = ()) -> Self:
         heads = [
-            Head(str(document.id or number), tuple(document.genres), document.variety, document.line, document.file)
-            for number, document in enumerate(documents, 1)
+            Head(str(each.id or number), tuple(each.genres), each.variety, each.line, each.file, True, each.metadata)
+            for number, each in enumerate(documents, 1)
         ]
         faults = []
         for document, head in zip(documents, heads, strict=True):
@@ -184,6 +184,7 @@ class Collection(Struct):
                 line=head.line,
                 file=head.file,
                 contest=self.source.contest,
+                metadata=dict(head.metadata),
             )
             for head, text in zip(texts.heads, texts.each(), strict=True)
         ]

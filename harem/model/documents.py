@@ -58,6 +58,7 @@ class Document(Struct, gc=False):
     faults: list[tuple[str, str]] = []
     """The kind and message of each anomaly met while a tagger's output was read into it."""
     metadata: dict[str, str] = {}
+    """Its other fields, by their whole paths: `source`, `meta.year`, `folder`."""
 
 
 class Anomaly(Struct, frozen=True, gc=False):

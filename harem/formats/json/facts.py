@@ -1,17 +1,44 @@
 """What a record says of its document, besides its text and annotation."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from harem.formats.json.keys import Fields, Keys, pick
+from harem.formats.json.keys import KEYS, Fields, Keys, pick
+from harem.model.metadata import GENRE_KEYS, VARIETY_KEYS, Metadata, add_field, as_metadata
+
+METADATA_KEY = "document_metadata"
+"""Where harem's own JSON keeps the fields. At the top, one such as `answer` could pass for another tool's sign."""
+_NO_FACTS = frozenset({"id", "text", "spans", "entities", "tokens", "ner_tags", "contest"})
 
 
 class Facts(NamedTuple):
     genres: tuple[str, ...]
     variety: str
-    others: dict[str, str]
+    others: Metadata
+
+
+_NONE = Facts((), "", {})
 
 
 def facts_of(fields: Fields, keys: Keys) -> Facts:
-    genres = pick(fields, ("genres", "genre"), str | list) or []
-    names = tuple(map(str, [genres] if isinstance(genres, str) else genres))
-    return Facts(names, pick(fields, ("variety",), str) or "", {})
+    if _NO_FACTS.issuperset(fields):  # as in most large corpora
+        return _NONE
+    others = Metadata()
+    for key, value in fields.items():
+        if key in _NO_FACTS or type(value) is list:
+            continue
+        if key == METADATA_KEY and isinstance(value, dict):
+            others |= as_metadata(value)
+        elif not _has_a_role(key, value, fields, keys):
+            add_field(others, key, value)
+    genres = pick(fields, GENRE_KEYS, (str, list)) or ()
+    names = (genres,) if isinstance(genres, str) else tuple(map(str, genres))
+    return Facts(names, pick(fields, VARIETY_KEYS, str) or "", others)
+
+
+def _has_a_role(key: str, value: Any, fields: Fields, keys: Keys) -> bool:
+    """A second key of a role, as `doc_id` beside `id`, is a field like any other."""
+    if key in KEYS["id"]:
+        return value is pick(fields, keys["id"])
+    if key in keys["text"]:
+        return value is pick(fields, keys["text"], str)
+    return (key in keys["tokens"] or key in GENRE_KEYS or key in VARIETY_KEYS) and isinstance(value, str)

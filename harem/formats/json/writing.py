@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from harem.formats.dialect import Losses, Target
+from harem.formats.json.facts import METADATA_KEY
 from harem.model.documents import NO_ALT, Document, Entity
 
 
@@ -20,6 +21,7 @@ def record(document: Document) -> dict[str, Any]:
         "text": document.text,
         "spans": spans,
         **{name: value for name, value in more.items() if value and (name, value) != ("contest", "exact")},
+        **({METADATA_KEY: document.metadata} if document.metadata else {}),
     }
 
 

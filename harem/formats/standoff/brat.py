@@ -25,6 +25,7 @@ from harem.formats.request import Request
 from harem.formats.taking import Offer
 from harem.model.collection import Collection
 from harem.model.documents import RELATION_TARGETS, RELATION_TYPES, Anomaly, Document, Entity, relation_lists
+from harem.model.metadata import folder_fields
 from harem.model.source import Source
 
 _ENTITY = re.compile(r"(T\S+)\s+(\S+)\s+(\d{1,12}\s+\d{1,12}(?:\s*;\s*\d{1,12}\s+\d{1,12})*)(?:\s(.*))?")
@@ -79,7 +80,7 @@ def _collection(folder: Path, files: dict[str, Decoded], request: Request) -> Co
         except InputError as error:
             raise InputError(error.cause, folder / builder.file, error.line) from None
         builder.finish(anomalies, len(documents) + 1)
-        documents.append(replace(document, text=text, file=builder.file))
+        documents.append(replace(document, text=text, file=builder.file, metadata=folder_fields(builder.file)))
     if not documents:
         raise InputError("the folder holds no .txt and .ann files", folder)
     return Collection.of(documents, Source(request.name), anomalies)

@@ -93,7 +93,9 @@ def _alignment(kinds: _Kinds, opened: Envelope) -> Alignment:
 
 
 def _gold_texts(documents: list[DocumentRow]) -> Texts:
-    heads = [Head(row.document, row.genres, row.variety, row.line, row.file, row.in_run) for row in documents]
+    heads = [
+        Head(row.document, row.genres, row.variety, row.line, row.file, row.in_run, row.metadata) for row in documents
+    ]
     texts = _end_to_end([row.text for row in documents], heads)
     texts.alts = _placed([row.alts for row in documents], texts.bounds, width=3)
     texts.omitted = _placed([row.omitted for row in documents], texts.bounds, width=2)

@@ -55,6 +55,7 @@ class DocumentRow(Record, tag="document"):
     line: int = 0
     file: str = ""
     in_run: bool = True
+    metadata: dict[str, str] = {}
     alts: list[tuple[int, int, int]] = []
     omitted: list[Span] = []
     run_text: str = ""

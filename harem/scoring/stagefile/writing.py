@@ -71,7 +71,7 @@ def _by_document(documents: list[DocumentRow], contents: list[Row]) -> list[Row]
 
 def _document_rows(texts: Texts) -> list[DocumentRow]:
     rows = [
-        DocumentRow(head.id, text, head.genres, head.variety, head.line, head.file, head.in_run)
+        DocumentRow(head.id, text, head.genres, head.variety, head.line, head.file, head.in_run, head.metadata)
         for head, text in zip(texts.heads, texts.each(), strict=True)
     ]
     for document, (start, end, readings) in _within_documents(texts, texts.alts):
