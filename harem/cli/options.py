@@ -18,20 +18,29 @@ READING = [
     for name in ABOUT
     if is_early(name) and not name.startswith("run_") and name not in ("contest", "place", "recover")
 ]
+_FILTER_HELP = "A scenario file, or the name of one, such as papers; options override it."
+
+
+def _if_any(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...] | None:
+    """An option that is not given must not override a scenario file."""
+    return values or None
 
 
 def settings_options(names: Iterable[str] = ABOUT, filter: bool = True) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         for name in reversed(list(names)):
             about, flag = ABOUT[name], f"--{dashed(name)}"
-            if about.value:
+            if about.repeatable:
+                option = click.option(flag, metavar=about.value, multiple=True, callback=_if_any, help=about.help)
+                function = option(function)
+            elif about.value:
                 metavar = about.value if isinstance(about.value, str) else "|".join(about.value)
                 function = click.option(flag, metavar=metavar, help=about.help)(function)
             else:
                 flag += "/--absolute" if name == "relative" else ""
                 function = click.option(flag, is_flag=True, default=None, help=about.help)(function)
         if filter:
-            function = click.option("--filter", metavar="FILE", help="A scenario file; options override it.")(function)
+            function = click.option("--filter", metavar="NAME|FILE", help=_FILTER_HELP)(function)
         return function
 
     return decorate

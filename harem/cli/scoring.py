@@ -6,7 +6,6 @@ import click
 
 from harem import api
 from harem.base.files import PIPE, read_text, write
-from harem.base.names import spelled
 from harem.base.wording import plain
 from harem.cli.hints import naming_other_golds
 from harem.cli.options import format_option, json_option, settings_options
@@ -21,30 +20,28 @@ commands = click.Group()
 @commands.command()
 @click.argument("gold")
 @click.argument("run", required=False)
-@click.option("--by", multiple=True, metavar="genre|variety|category", help="The breakdowns to print. Repeatable.")
 @click.option("--intervals", is_flag=True, help="Add 95% bootstrap intervals.")
 @click.option("--out", metavar="DIR", help="Write the stage files and the reports there.")
 @json_option
 @format_option
 @settings_options()
-def evaluate(gold: str, run: str | None, by: list[str], as_json: bool, format: str, **options: Any) -> None:
+def evaluate(gold: str, run: str | None, as_json: bool, format: str, **options: Any) -> None:
     """Score RUN against GOLD. Each is a file, a folder, a gzip file, or - for standard input.
 
     With no RUN, GOLD is a column file whose last two columns are the gold and the run.
     """
-    if format == "csv" and len(by) > 1:
-        raise click.UsageError("A CSV file holds one table; give one --by.")
     with naming_other_golds(run), working("Scoring"):
         result = api.evaluate(gold, run, **options)
-    by = [spelled(key, result.by, "breakdown") for key in by]
+    if format == "csv" and len(result.asked) > 1:
+        raise click.UsageError("A CSV file holds one table; give one --by.")
     if as_json:
         write(PIPE, result.json())
     elif format == "text":
-        click.echo(summary.as_text(result, by))
+        click.echo(summary.as_text(result))
     else:
-        shown = summary.tables_of(result, by)
+        shown = summary.tables_of(result)
         if format == "csv":  # the breakdown that is asked for, or else the measures
-            shown = shown[1:2] if by else shown[:1]
+            shown = shown[1:2] if result.asked else shown[:1]
         say_what_was_read(result.inputs, aside=format != "text")
         print_tables(shown, format)
         note("\n".join([*result.advice, *summary.anomaly_lines(result.anomalies), result.signature]))

@@ -30,8 +30,8 @@ def page(alignment: Alignment, result: Result) -> Page:
         Section("Breakdowns", [block for key in summary.breakdowns(result) for block in _breakdown(result, key)]),
         Section("Errors", _errors(found)),
         Section("Occurrences", [_occurrences(found, viewer)]),
-        *([tracks.time_section(alignment, result)] if "time attribute" in result.by else []),
-        *([tracks.relations_section(alignment, result)] if "relation type" in result.by else []),
+        *([tracks.time_section(alignment, result)] if result.divides_entities("time attribute") else []),
+        *([tracks.relations_section(alignment, result)] if result.divides_entities("relation type") else []),
         Section("Documents", [viewer.block()]),
         Section("Anomalies", anomaly_blocks(result.anomalies)),
     ]
@@ -42,6 +42,7 @@ def page(alignment: Alignment, result: Result) -> Page:
         scenario,
         *header.rules.genres,
         *header.rules.varieties,
+        *header.rules.conditions(),
     ]
     subtitle = " · ".join([*facts, counted(len(result.documents), "document")] if header.gold.divided else facts)
     filled = [section for section in sections if section.blocks]

@@ -11,7 +11,7 @@ from harem.base.arrays import Ints, distinct, numbered
 from harem.base.names import fold, nearest
 from harem.model.collection import Entities
 from harem.model.documents import Label, Labels, show_labels
-from harem.settings.inventory import Tree, node_at
+from harem.settings.inventory import Tree, node_at, tree_of
 
 
 def in_use(entities: Entities, column: Ints) -> list[Labels]:
@@ -86,6 +86,17 @@ def renamer(table: dict[str, str]) -> Callable[[Labels], Labels]:
         return label
 
     return lambda labels: distinct_labels(map(rename, labels))
+
+
+def inventory_of(labels: list[Label]) -> Tree:
+    """Of the labels in use. `PESSOA.CARGO` is a category and a type where other labels give PESSOA types."""
+    typed = {fold(label[0]) for label in labels if len(label) > 1}
+
+    def as_path(label: Label) -> Label:
+        path = tuple(label[0].split("."))
+        return path[:3] if len(label) == 1 and fold(path[0]) in typed and all(path) else label
+
+    return tree_of(map(as_path, labels))
 
 
 class Speller:

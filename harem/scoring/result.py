@@ -12,6 +12,8 @@ class Result(Scores, kw_only=True):
         """Indented for people, but with one line for each document and each anomaly."""
         encode, parts = msgspec.json.encode, []
         for name, value in msgspec.structs.asdict(self).items():
+            if name in ("fields", "asked") and not value:
+                continue
             if name == "documents":
                 lines = [encode(key) + b": " + encode(row) for key, row in value.items()]
                 text = b"{\n  " + b",\n  ".join(lines) + b"\n}"

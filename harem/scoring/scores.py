@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType
 
 from harem.model.documents import Anomaly
+from harem.model.metadata import paths_named
 from harem.model.source import Account
 
 FORMAT, VERSION = "harem-scores", 1
@@ -64,6 +65,17 @@ Breakdown = dict[str, Measures]
 """The measures of each genre, or category, or the like."""
 
 
+class _Breakdowns(dict[str, Breakdown]):
+    """A field answers to the last part of its path too."""
+
+    def __missing__(self, name: str) -> Breakdown:
+        found = paths_named(str(name), self)
+        if len(found) != 1:
+            known = ", ".join(found or self)
+            raise KeyError(f"{name!r} is not one of {known}; a field with many values must be asked for with by=")
+        return self[found[0]]
+
+
 class Scores(Struct, kw_only=True):
     """What `scores.json` holds."""
 
@@ -82,9 +94,20 @@ class Scores(Struct, kw_only=True):
     macro: dict[str, Average]
     """The mean over the gold's categories, in which an undefined ratio counts as 0."""
     by: dict[str, Breakdown]
-    """Breakdowns by genre, variety and category, and those of the tracks and the mapping."""
+    """Breakdowns by genre, variety and category, those of the tracks and the mapping, and those by other fields."""
+    fields: list[str] = []
+    """The keys of `by` that are the documents' other fields."""
+    asked: list[str] = []
+    """The keys of `by` that the user wants shown."""
     advice: list[str]
     """Why the figures may be unfair to the run, and the option that would be fair."""
     anomalies: list[Anomaly]
     documents: dict[str, dict[str, tuple[float, float, float, float]]]
     """For each document and measure: the run's score and total, then the gold's."""
+
+    def __post_init__(self) -> None:
+        self.by = _Breakdowns(self.by)
+
+    def divides_entities(self, key: str) -> bool:
+        """Whether there is such a breakdown, and it is not of documents. A field may be called `tag`, say."""
+        return key in self.by and key not in ("genre", "variety", *self.fields)

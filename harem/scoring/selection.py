@@ -1,7 +1,7 @@
 """From the settings as the user gave them to a scenario for one gold and run."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from msgspec.structs import replace
@@ -14,21 +14,14 @@ from harem.model.collection import Head
 from harem.model.documents import MORPHOLOGY, NO_ALT, RELATION_TYPES
 from harem.model.pieces import Pieces, rearranged
 from harem.scoring.alignment import Alignment
-from harem.scoring.labels import in_use
+from harem.scoring.fields import GENRE, UNKNOWN, VARIETY, Fields
+from harem.scoring.labels import in_use, inventory_of
 from harem.settings.declared import Settings, listed
-from harem.settings.inventory import Tree, parse_scenario, read_inventory, show_scenario, tree_of
+from harem.settings.inventory import Tree, parse_scenario, read_inventory, show_scenario
 from harem.settings.mapping import Mapping
 from harem.settings.scenario import TOTAL, Scenario
 
-UNKNOWN, RUN = "unknown", "run"
-
-
-def genres_of(head: Head) -> tuple[str, ...]:
-    return head.genres or (UNKNOWN,)
-
-
-def varieties_of(head: Head) -> tuple[str, ...]:
-    return (head.variety or UNKNOWN,)
+RUN = "run"
 
 
 def inventory_for(alignment: Alignment, settings: Settings) -> Tree:
@@ -37,7 +30,7 @@ def inventory_for(alignment: Alignment, settings: Settings) -> Tree:
     if inventory := alignment.header.contest.inventory():
         return inventory
     used = [*in_use(alignment.gold, alignment.gold.label), *in_use(alignment.run, alignment.run.label)]
-    return tree_of(label for labels in used for label in labels)
+    return inventory_of([label for labels in used for label in labels])
 
 
 def scenario_for(alignment: Alignment, settings: Settings, inventory: Tree, mapping: Mapping | None) -> Scenario:
@@ -51,16 +44,21 @@ def scenario_for(alignment: Alignment, settings: Settings, inventory: Tree, mapp
     if settings.entered:
         with settings.checking("entered"):
             entered = sorted(parse_scenario(settings.entered, inventory))
+    fields = Fields(heads)
     with settings.checking("genre"):
-        genres = _as_in_gold(settings.genre, heads, genres_of, "genre")
+        genres = _as_in_gold([settings.genre], fields, GENRE)
     with settings.checking("variety"):
-        varieties = _as_in_gold(settings.variety, heads, varieties_of, "variety")
+        varieties = _as_in_gold([settings.variety], fields, VARIETY)
+    with settings.checking("where"):
+        where = _wanted_values(settings.where or (), fields)
     scenario = Scenario(
         tree=tree,
         categories=categories,
         entered=entered,
         genres=genres,
         varieties=varieties,
+        where=where,
+        matching=digest([heads[number].id for number in _matching(heads, where.items())]) if where else "",
         documents=_documents_digest(settings.documents, heads),
         inventory=digest(inventory) if settings.inventory else "",
         partial=settings.partial or contest.partial,
@@ -99,21 +97,40 @@ def _short(name: str) -> str:
     return re.sub("^pt[-_]", "", fold(name))
 
 
-def _as_in_gold(
-    given: str | None, heads: list[Head], names_of: Callable[[Head], tuple[str, ...]], what: str
-) -> list[str]:
-    """The genres or varieties that the user has listed, in the gold's spelling."""
-    if not given:
+def _as_in_gold(given: Sequence[str | None], fields: Fields, field: str) -> list[str]:
+    """The values of a field that the user has listed, in the gold's spelling."""
+    lists = [each for each in given if each]
+    if not lists:
         return []
-    known = {name for head in heads for name in names_of(head)}
-    if known == {UNKNOWN} and fold(given) != UNKNOWN:
-        raise InputError(f"unknown {what} {given!r}: the gold gives none; name its metadata file with --metadata")
-    names = [given] if given in known else listed(given)
-    chosen: set[str] = set()
-    for name in names:
-        alike = {other for other in known if _short(other) == _short(name)}
-        chosen |= alike or {spelled(name, sorted(known), what)}
-    return sorted(chosen)
+    known = {name for names in fields.values(field) for name in names}
+    if known == {UNKNOWN} and fold(lists[0]) != UNKNOWN:
+        raise InputError(f"unknown {field} {lists[0]!r}: the gold gives none; name its metadata file with --metadata")
+    key = _short if field in (GENRE, VARIETY) else fold
+    alike: dict[str, list[str]] = {}
+    for name in known:
+        alike.setdefault(key(name), []).append(name)
+    # A value may itself hold a comma.
+    names = [name for each in lists for name in ([each] if key(each) in alike else listed(each))]
+    return sorted({each for name in names for each in alike.get(key(name)) or [spelled(name, sorted(known), field)]})
+
+
+def _wanted_values(conditions: Iterable[str], fields: Fields) -> dict[str, list[str]]:
+    """Conditions on one field add to its values."""
+    given: dict[str, list[str]] = {}
+    for condition in conditions:
+        name, _, values = condition.partition("=")
+        given.setdefault(fields.named(name), []).append(values)
+    return {field: _as_in_gold(given[field], fields, field) for field in sorted(given)}
+
+
+def _matching(heads: list[Head], conditions: Iterable[tuple[str, list[str]]]) -> list[int]:
+    """The documents that have one of the values of each field."""
+    fields, numbers = Fields(heads), list(range(len(heads)))
+    for field, values in conditions:
+        if wanted := set(values):
+            own = fields.values(field)
+            numbers = [number for number in numbers if not wanted.isdisjoint(own[number])]
+    return numbers
 
 
 def _listed_ids(path: str, heads: list[Head]) -> set[str]:
@@ -132,21 +149,14 @@ def _listed_ids(path: str, heads: list[Head]) -> set[str]:
 
 
 def selected_documents(alignment: Alignment, scenario: Scenario, settings: Settings) -> Alignment:
-    if not (scenario.genres or scenario.varieties or scenario.documents):
+    if not (scenario.genres or scenario.varieties or scenario.where or scenario.documents):
         return alignment
     heads = alignment.texts.heads
     ids = _wanted_ids(alignment, scenario, settings)
-
-    def is_wanted(head: Head) -> bool:
-        if scenario.genres and set(scenario.genres).isdisjoint(genres_of(head)):
-            return False
-        if scenario.varieties and set(scenario.varieties).isdisjoint(varieties_of(head)):
-            return False
-        return head.id in ids
-
-    numbers = ints(number for number, head in enumerate(heads) if is_wanted(head))
+    conditions = [(GENRE, scenario.genres), (VARIETY, scenario.varieties), *scenario.where.items()]
+    numbers = ints(number for number in _matching(heads, conditions) if heads[number].id in ids)
     if not len(numbers):
-        raise InputError("no document of the gold has the genre, variety and ID that are asked for")
+        raise InputError("no document of the gold has the genre, variety, fields and ID that are asked for")
     return _only_documents(alignment, numbers)
 
 

@@ -13,8 +13,6 @@ from harem.model.source import account_lines
 from harem.scoring.scores import Score, Scores
 
 RATIOS = ("Precision", "Recall", "F")
-_OF_DOCUMENTS = ("genre", "variety")
-"""The breakdowns that divide documents, not entities."""
 _OF_MAPPING = ("tag", "group")
 """The breakdowns under a label mapping, where the gold and the run each have a score of their own."""
 
@@ -108,14 +106,15 @@ def breakdown_table(result: Scores, key: str) -> Table:
     # The totals of `combined` are points, and the table counts entities.
     counting_measure = "category" if measure == "combined" else measure
     columns = [key.capitalize(), *RATIOS, "Gold", "Run"]
-    if key in _OF_MAPPING:
+    of_mapping = key in _OF_MAPPING and result.divides_entities(key)
+    if of_mapping:
         columns += ["Gold right", "Run right"]
     rows = []
     for name, scores in result.by[key].items():
         precision, recall, f = ratios(scores[measure])
         counts = scores[counting_measure]
         amounts = [counts.gold_total, counts.run_total]
-        if key in _OF_MAPPING:
+        if of_mapping:
             amounts += [counts.gold_score, counts.run_score]
             if one_sided(scores[measure]):
                 f = percent(None)
@@ -129,12 +128,15 @@ def breakdown_table(result: Scores, key: str) -> Table:
 
 
 def breakdowns(result: Scores) -> list[str]:
-    """The breakdowns that say something: not a lone genre, nor categories that a mapping has overtaken."""
-    of_entities = [key for key, rows in result.by.items() if key not in _OF_DOCUMENTS and rows]
-    of_documents = [key for key, rows in result.by.items() if key in _OF_DOCUMENTS and len(rows) > 1]
-    if "tag" in result.by:
-        of_entities = [key for key in of_entities if key != "category"]
-    return of_entities + of_documents
+    """Those that say something: not a lone genre, a repeat, nor categories that a mapping has overtaken."""
+    keys = [key for key, rows in result.by.items() if result.divides_entities(key) and rows]
+    if result.divides_entities("tag"):
+        keys = [key for key in keys if key != "category"]
+    for key, rows in result.by.items():
+        is_repeat = key in result.fields and any(rows == result.by[other] for other in keys)
+        if not result.divides_entities(key) and len(rows) > 1 and not is_repeat:
+            keys.append(key)
+    return keys
 
 
 def place_of(anomaly: Anomaly) -> str:
@@ -178,7 +180,7 @@ def anomaly_lines(anomalies: Sequence[Anomaly], most: int = 12) -> list[str]:
 
 
 def tables_of(result: Scores, by: Iterable[str] = ()) -> list[Table]:
-    keys = list(by) or [key for key in breakdowns(result) if key not in _OF_DOCUMENTS]
+    keys = list(by) or result.asked or list(filter(result.divides_entities, breakdowns(result)))
     return [
         measures_table(result),
         *(breakdown_table(result, key) for key in keys if result.by[key]),

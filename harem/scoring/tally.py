@@ -47,7 +47,7 @@ class Tally(NamedTuple):
 
     def score(self, units: Ints | slice = ALL) -> Score:
         """The score of some units together."""
-        totals = np.array(list(self.sums.values()))[:, units].sum(axis=1)
+        totals = np.array([sums[units] for sums in self.sums.values()]).sum(axis=1)
         total = dict(zip(self.sums, totals.tolist(), strict=True))
         score = Score.of(*(total[name] for name in CORE))
         score.over_generation = ratio(total.get("run_idle", 0), total.get("run_count", 0))

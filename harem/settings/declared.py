@@ -13,6 +13,8 @@ from harem.base.errors import InputError
 from harem.base.files import PathLike, read_text
 from harem.base.names import nearest, spelled
 from harem.base.toml import normal_key, read_toml
+from harem.model.metadata import as_metadata
+from harem.settings.scenario_files import scenario_file
 
 
 class About(NamedTuple):
@@ -23,10 +25,12 @@ class About(NamedTuple):
     help: str
     signed: bool = False
     """Whether a setting of the extract stage changes what is scored, and so joins the signature."""
+    repeatable: bool = False
 
 
 SCHEMES = ("IO", "IOB1", "IOB2", "IOE1", "IOE2", "IOBES", "BILOU", "BMES")
 Text = str | None
+Texts = tuple[str, ...] | None
 Switch = bool | None
 
 
@@ -42,10 +46,16 @@ class Settings(Struct, frozen=True, kw_only=True):
     entered: Annotated[Text, About("filter", "SCENARIO", "The scenario that the system entered for.")] = None
     genre: Annotated[Text, About("filter", "NAMES", "Score these genres only; commas separate them.")] = None
     variety: Annotated[Text, About("filter", "NAMES", "Score these language varieties only.")] = None
+    where: Annotated[
+        Texts,
+        About("filter", "FIELD=VALUES", "Score only documents with one of these values. Repeatable.", repeatable=True),
+    ] = None
     documents: Annotated[
         Text, About("filter", "FILE|run", "Score only the IDs in a file, or the documents that the run has.")
     ] = None
-    metadata: Annotated[Text, About("extract", "FILE", "Genres and varieties: HAREM's XML, or a CSV.")] = None
+    metadata: Annotated[
+        Text, About("extract", "FILE", "Genres, varieties and other fields: HAREM's XML, or a CSV.")
+    ] = None
     inventory: Annotated[
         Text, About("filter", "FILE", "The valid labels: harem.conf, or one CATEGORY/TYPE to a line.")
     ] = None
@@ -65,6 +75,10 @@ class Settings(Struct, frozen=True, kw_only=True):
         Text, About("relations", "SET", "Score relations: all, basic, ident, inclusion or location.")
     ] = None
     train: Annotated[Text, About("score", "FILE", "A training set: also score seen and unseen entities apart.")] = None
+    by: Annotated[
+        Texts,
+        About("score", "FIELD", "Break the scores down by category, genre or any field. Repeatable.", repeatable=True),
+    ] = None
     gold_format: Annotated[Text, About("extract", "NAME", "The gold's format. [default: from its content]", True)] = (
         None
     )
@@ -169,6 +183,7 @@ def _names_file(name: str, value: Any) -> bool:
 
 def gather(filter: PathLike | None = None, **given: Any) -> Settings:
     """The settings of a scenario file, overridden by those given directly."""
+    filter = filter and scenario_file(filter)
     values, lines = _read_scenario_file(filter) if filter else ({}, {})
     direct = dict(_checked(key, value) for key, value in given.items() if value is not None)
     return Settings(
@@ -185,6 +200,8 @@ def _checked(key: str, value: Any) -> tuple[str, Any]:
         if not isinstance(value, bool):
             raise InputError(f"{dashed(name)} must be true or false, not {value!r}")
         return name, value
+    if name == "where":
+        return name, _conditions(value)
     if isinstance(value, list | tuple):
         value = (":" if kind == "SCENARIO" else ",").join(map(str, value))
     if isinstance(value, bool | dict):
@@ -192,7 +209,24 @@ def _checked(key: str, value: Any) -> tuple[str, Any]:
     value = os.fspath(value) if isinstance(value, os.PathLike) else str(value)
     if isinstance(kind, tuple):
         value = spelled(value, kind, f"value of {dashed(name)},")
-    return name, value
+    return name, tuple(listed(value)) if ABOUT[name].repeatable else value
+
+
+def _conditions(given: Any, parent: str = "") -> tuple[str, ...]:
+    """Each as `FIELD=VALUES`.
+
+    >>> _conditions({"meta": {"year": [2019, 2020]}, "checked": True})
+    ('meta.year=2019', 'meta.year=2020', 'checked=true')
+    """
+    if isinstance(given, dict):
+        return tuple(each for key, value in given.items() for each in _conditions(value, f"{parent}.{key}"))
+    if isinstance(given, list | tuple | set) and (given or not parent):
+        return tuple(sorted(each for value in given for each in _conditions(value, parent)))
+    field = parent.removeprefix(".")
+    condition = f"{field}={as_metadata({'': given}).get('', '')}" if field else str(given)
+    if not all(part.strip(" ,;") for part in condition.partition("=")):
+        raise InputError(f"where takes FIELD=VALUE, as in source=news,blog, not {condition!r}")
+    return (condition,)
 
 
 def _read_scenario_file(path: PathLike) -> tuple[dict[str, Any], dict[str, int]]:

@@ -28,6 +28,10 @@ class Scenario(Struct, frozen=True, kw_only=True):
     entered: list[str] | None = None
     genres: list[str] = []
     varieties: list[str] = []
+    where: dict[str, list[str]] = {}
+    """The values that are wanted of each field, in the gold's spelling."""
+    matching: str = ""
+    """The digest of the IDs that have them, since a metadata file may change while the gold does not."""
     documents: str = ""
     """The digest of the IDs that are scored, after `run@` if they are those that the run has."""
     inventory: str = ""
@@ -45,6 +49,9 @@ class Scenario(Struct, frozen=True, kw_only=True):
     @property
     def compares_by_mapping(self) -> bool:
         return self.mapping is not None and self.mapping.compares
+
+    def conditions(self) -> list[str]:
+        return [f"{_quoted(field)}={','.join(map(_quoted, values))}" for field, values in self.where.items()]
 
     def adjusted(self, settings: Settings, contest: Contest) -> "Scenario":
         """With the settings that stages after the filter read."""
@@ -69,6 +76,8 @@ class Scenario(Struct, frozen=True, kw_only=True):
             "entered": ":".join(self.entered or ()),
             "genre": ",".join(self.genres),
             "variety": ",".join(self.varieties),
+            "where": ";".join(self.conditions()),
+            "matching": self.matching,
             "documents": self.documents,
             "inventory": self.inventory,
             "flatten": "yes" if self.flatten else "",
@@ -77,6 +86,11 @@ class Scenario(Struct, frozen=True, kw_only=True):
             "relations": self.relations if contest.relations.sets else "",
         }
         return {key: value for key, value in parts.items() if value}
+
+
+def _quoted(text: str) -> str:
+    """With none of the marks that divide a signature."""
+    return re.sub(r"[%|;,=\x00-\x1f]", lambda mark: f"%{ord(mark[0]):02X}", text)
 
 
 def _checked(name: str, value: Any, contest: Contest) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from harem.base.files import PathLike
 from harem.base.names import spelled
 from harem.base.toml import read_toml, with_normal_keys
 from harem.settings.declared import Settings, gather
+from harem.settings.scenario_files import scenario_file
 
 Seconds = Annotated[float, Meta(gt=0)]
 Floors = dict[str, float]
@@ -70,7 +71,8 @@ class Config(_Table):
     def settings_of(self, target: Target) -> Settings:
         own = gather(**target.settings)
         own_files = {name: self.path(path) for name, path in own.files().items()}
-        return gather(self.path(target.filter) if target.filter else None, **own.given() | own_files)
+        filter = scenario_file(target.filter, self.path(".")) if target.filter else None
+        return gather(filter, **own.given() | own_files)
 
 
 def read_config(path: PathLike) -> Config:

@@ -1,11 +1,12 @@
-"""Keep the tallies of each document, and sum them: overall, and by genre, variety and category."""
+"""Keep the tallies of each document, and sum them: overall, and by category and by the documents' fields."""
 
+from harem.base.names import fold, spelled
 from harem.scoring.advice import advice_on
 from harem.scoring.alignment import Alignment, in_document_order
+from harem.scoring.fields import GENRE, ID, OF_DOCUMENT, VARIETY, Fields
 from harem.scoring.measures.registry import lead_of, measures_of, tallies
 from harem.scoring.result import Result
 from harem.scoring.scores import Average, Breakdown
-from harem.scoring.selection import genres_of, varieties_of
 from harem.scoring.stages.score_rows import category_rows, document_rows, scores_of, training_rows
 from harem.scoring.tally import Units
 from harem.settings.declared import DEFAULTS, Settings
@@ -15,15 +16,16 @@ def score(alignment: Alignment, settings: Settings = DEFAULTS) -> Result:
     header, heads = alignment.header, alignment.texts.heads
     measures = measures_of(header)
     by_document = tallies(alignment, measures, Units.starting_at(alignment.texts.bounds[:-1], alignment))
-    by = {
-        "genre": document_rows(by_document, [genres_of(head) for head in heads]),
-        "variety": document_rows(by_document, [varieties_of(head) for head in heads]),
-        "category": category_rows(alignment),
-    }
+    fields = Fields(heads)
+    by = {field: document_rows(by_document, fields.values(field)) for field in (GENRE, VARIETY)}
+    by["category"] = category_rows(alignment)
     for measure in measures:
         by |= measure.breakdowns(alignment)
     if settings.train:
         by["training"] = training_rows(alignment, settings)
+    with settings.checking("by"):
+        of_fields, asked = _field_breakdowns(fields, settings.by or (), list(by))
+    by |= {key: document_rows(by_document, fields.values(field)) for key, field in of_fields.items()}
     cores = {name: tally.core().round(9).tolist() for name, tally in by_document.items()}
     return Result(
         gold=header.gold.name,
@@ -35,10 +37,31 @@ def score(alignment: Alignment, settings: Settings = DEFAULTS) -> Result:
         measures=scores_of(by_document),
         macro=_macro(by["category"]),
         by=by,
+        fields=list(of_fields),
+        asked=asked,
         advice=advice_on(alignment),
         anomalies=in_document_order(alignment.anomalies, alignment.texts),
         documents={head.id: {name: tuple(rows[n]) for name, rows in cores.items()} for n, head in enumerate(heads)},
     )
+
+
+def _field_breakdowns(fields: Fields, wanted: tuple[str, ...], others: list[str]) -> tuple[dict[str, str], list[str]]:
+    """The field behind each further breakdown, and the keys of the wanted ones, as the user named them."""
+    taken = {fold(key): key for key in others}
+
+    def key_of(field: str) -> str:
+        return OF_DOCUMENT + field if fold(field) in taken else field
+
+    found, asked = {key_of(field): field for field in fields.grouping()}, []
+    for name in wanted:
+        if fold(name) in taken:
+            asked.append(taken[fold(name)])
+            continue
+        field = fields.find(name) or spelled(name, [*others, *map(key_of, [*fields.of_metadata, ID])], "breakdown")
+        key = key_of(field) if fold(name) == fold(key_of(field)) else fold(name)
+        found[key] = field
+        asked.append(key)
+    return found, list(dict.fromkeys(asked))
 
 
 def _macro(categories: Breakdown) -> dict[str, Average]:

@@ -1,9 +1,12 @@
-"""The rows of a result: by genre and variety, by category, and by what a training set has seen."""
+"""The rows of a result: by a field of the documents, by category, and by what a training set has seen."""
+
+from collections import defaultdict
 
 from harem.base.arrays import Ints, ints
 from harem.base.names import fold, unspaced
 from harem.model.collection import Entities, Texts
 from harem.scoring.alignment import Alignment
+from harem.scoring.fields import Values
 from harem.scoring.measures.registry import measures_of, tallies
 from harem.scoring.measures.relations import RELATIONS
 from harem.scoring.scores import Breakdown, Measures
@@ -16,15 +19,23 @@ def scores_of(found: dict[str, Tally], units: Ints | slice = ALL) -> Measures:
     return {measure: tally.score(units) for measure, tally in found.items()}
 
 
-def document_rows(by_document: dict[str, Tally], names: list[tuple[str, ...]]) -> Breakdown:
-    """A row for each name that some documents have, however it is spelled."""
+def document_rows(by_document: dict[str, Tally], values: Values) -> Breakdown:
+    """A row for each value that some documents have, however it is spelled."""
+    alike = defaultdict(list)
+    for number, own in enumerate(values):
+        alike[own].append(number)
     spellings: dict[str, str] = {}
     documents: dict[str, list[int]] = {}
-    for number, own in enumerate(names):
+    for own, numbers in alike.items():
         for key, name in {fold(name): name for name in own}.items():
             spellings.setdefault(key, name)
-            documents.setdefault(key, []).append(number)
-    return {spellings[key]: scores_of(by_document, ints(documents[key])) for key in sorted(documents)}
+            documents.setdefault(key, []).extend(numbers)
+    keys = sorted(documents, key=_numbers_by_size)
+    return {spellings[key]: scores_of(by_document, ints(sorted(documents[key]))) for key in keys}
+
+
+def _numbers_by_size(name: str) -> tuple[bool, int, str]:
+    return not name.isdigit(), len(name) if name.isdigit() else 0, name
 
 
 def category_rows(alignment: Alignment) -> Breakdown:
