@@ -2,7 +2,10 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from harem.base.arrays import ints, numbered
 from harem.formats.dialect import Losses, Target
@@ -13,6 +16,7 @@ from harem.model.documents import Document, Entity
 
 _WORD = re.compile(r"[\w\u0300-\u036f]+|\S")
 _TOKEN = re.compile(r"[^ \n]+")
+SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+(?=[^\W\d_a-zà-ÿ])|\n[ \t]*\n\s*")
 
 
 def written(documents: list[Document], target: Target, losses: Losses) -> str:
@@ -48,6 +52,20 @@ def written(documents: list[Document], target: Target, losses: Losses) -> str:
     )
 
 
+def with_dotted_types(document: Document, losses: Losses) -> Document:
+    """With each label as one name, `PESSOA.CARGO`."""
+    entities = []
+    for entity in document.entities:
+        path = entity.labels[0] if entity.labels else ()
+        losses.add("types whose names hold . / or : (read back as more levels)", _is_ambiguous(path))
+        entities.append(replace(entity, labels=tuple((".".join(label),) for label in entity.labels)))
+    return replace(document, entities=entities)
+
+
+def _is_ambiguous(path: Sequence[str]) -> bool:
+    return len(path) > 1 and any(mark in name for name in path for mark in "./:")
+
+
 def _flat(document: Document, losses: Losses) -> list[Entity]:
     count_facts(document, losses)
     count_gaps(document, losses)
@@ -60,7 +78,7 @@ def _flat(document: Document, losses: Losses) -> list[Entity]:
         else:
             kept.append(entity)
             losses.add("vague labels (the first is kept)", len(entity.labels) > 1)
-            losses.add("types and subtypes", len(entity.labels[0]) > 1)
+            losses.add("types and subtypes (--types keeps them)", len(entity.labels[0]) > 1)
             losses.add("entities' attributes and relations", bool(entity.attributes))
     return kept
 
@@ -76,5 +94,5 @@ def _sentence_starts(text: str, starts: list[int], tokenised: bool) -> list[int]
     """The source's own, or else after a blank line and at a capital that follows a full stop."""
     if tokenised:
         return [n for n in range(1, len(starts)) if text[starts[n] - 1] == "\n"]
-    breaks = re.finditer(r"(?<=[.!?])\s+(?=[^\W\d_a-zà-ÿ])|\n[ \t]*\n\s*", text)
+    breaks = SENTENCE_BREAK.finditer(text)
     return [n for n in (bisect_left(starts, each.end()) for each in breaks) if 0 < n < len(starts)]
