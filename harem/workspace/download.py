@@ -22,6 +22,12 @@ COLLECTIONS = (
         "harem1.txt", _A, "ColeccaoDouradaHAREM.txt", "c0ecee552b6701c340f7fe32ef31e12b36cd8cff4c26ffed17f5da1f3e32982f"
     ),
     Download(
+        "harem1-xml.xml",
+        _B,
+        "CDPrimeiroHAREMprimeiroevento.xml",
+        "e4367c8d53b3cccb5a8289632469eabfcea25bae3550550394c36906dd6c81ea",
+    ),
+    Download(
         "mini-harem.xml",
         _B,
         "CDPrimeiroHAREMMiniHAREM.xml",
