@@ -19,10 +19,11 @@ def scenario_file(name: PathLike, folder: PathLike = "") -> Path | str:
     for path in (place / file for place in places for file in (given, given + _EXTENSION)):
         if os.path.exists(path) and not os.path.isdir(path):  # a pipe will do
             return path
-    if os.path.dirname(given):
-        return Path(folder, given)  # reading it will say what is wrong
     known = {path.stem: path for place in (_shipped(), places[1]) for path in place.glob(f"*{_EXTENSION}")}
-    return known[spelled(given.removesuffix(_EXTENSION), sorted(known), "scenario file")]
+    stem = given.removesuffix(_EXTENSION)
+    if stem not in known and (stem != given or os.path.dirname(given)):
+        return Path(folder, given)  # it was meant as a path, and reading it will say what is wrong
+    return known[spelled(stem, sorted(known), "scenario file")]
 
 
 def _shipped() -> Path:
