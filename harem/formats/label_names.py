@@ -8,7 +8,6 @@ import msgspec
 
 from harem.base.errors import InputError
 from harem.base.files import read_text
-from harem.formats.layers.layer import Nature, nature_of_tags
 from harem.settings.declared import Settings
 
 IGNORED = -100
@@ -103,9 +102,7 @@ def _from_json(text: str) -> LabelNames:
 def of_features(features: Any) -> LabelNames:
     """Each ClassLabel's, under the key that holds it. The usual ones are those of entity tags."""
     by_key = {key.lower(): dict(enumerate(names)) for key, names in _class_labels(features, "")}
-    of_entities = [
-        names for names in by_key.values() if nature_of_tags(dict.fromkeys(names.values(), 1)) is Nature.ENTITIES
-    ]
+    of_entities = [names for key, names in by_key.items() if "O" in names.values() and "chunk" not in key]
     fitting = of_entities or list(by_key.values())
     return LabelNames(by_key, fitting[0] if all(names == fitting[0] for names in fitting) and fitting else {})
 

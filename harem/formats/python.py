@@ -108,5 +108,6 @@ def _from_documents(documents: list[Document], request: Request) -> Collection:
     # Documents that came from a HAREM collection are still scored by its contest.
     contest = documents[0].contest or "exact"
     layer = Layer(lambda: Collection.of(documents, Source(request.name, contest=contest)))
-    content = msgspec.json.encode(documents, enc_hook=str)
+    # Metadata changes no score, and so no signature, unless a scenario selects by it.
+    content = msgspec.json.encode([replace(each, metadata=msgspec.UNSET) for each in documents], enc_hook=str)
     return taken(Offer("documents", "Python documents", [layer], checksum(content)), layer, request)

@@ -79,6 +79,7 @@ DIALECTS: list[Dialect] = [
     STANDOFF_XML,
     HAREM2,
     HAREM1,
+    SLASHED,
     HIPE,
     GERMEVAL,
     CONLLU,
@@ -87,7 +88,6 @@ DIALECTS: list[Dialect] = [
     BRAT,
     MUC,
     INLINE,
-    SLASHED,
 ]
 """A text is in the first that recognises it, so each family's plain dialect comes after the others."""
 ENTRY_POINTS = "harem.readers"

@@ -1,7 +1,7 @@
 """From records to a collection, by one of their keys: of spans, or of tags."""
 
-from collections.abc import Callable, Iterable
-from itertools import groupby
+from collections.abc import Callable
+from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 import msgspec
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from harem.base.errors import InputError
 from harem.base.wording import excerpt
 from harem.formats.gold_texts import GoldTexts
-from harem.formats.json.facts import facts_of
+from harem.formats.json.facts import facts_of, has_facts
 from harem.formats.json.keys import TOKEN_KEYS, Fields, Keys, keys_for, pick, refuse_missing_keys
 from harem.formats.json.records import Record
 from harem.formats.json.spans import entity_fields, settle_records, standoff_of
@@ -21,7 +21,7 @@ from harem.formats.plausibility.standoff import squeezed
 from harem.formats.plausibility.token_offsets import PLAIN, fit_their_tokens
 from harem.formats.request import Request
 from harem.formats.tokenised.tagged_spans import join_pieces
-from harem.model.collection import Collection
+from harem.model.collection import Collection, Head
 from harem.model.documents import Alt, Anomaly, Document
 from harem.model.source import Account, Source
 
@@ -45,10 +45,38 @@ class Records(NamedTuple):
     def keys(self) -> Keys:
         return keys_for(self.request.settings.json_keys)
 
+    def present(self) -> list[str]:
+        """The keys that any record has."""
+        return list(dict.fromkeys(chain.from_iterable([record.fields for record in self.records])))
+
+    def column(self, names: tuple[str, ...], kind: Any, present: list[str]) -> list[Any]:
+        """Of each record, the first value of that kind under these names; or None."""
+        found = [None] * len(self.records)
+        for name in reversed([name for name in names if name in present]):
+            pairs = zip([record.fields.get(name) for record in self.records], found, strict=True)
+            found = [value if isinstance(value, kind) else later for value, later in pairs]
+        return found
+
+    def heads(self, present: list[str]) -> list[Head]:
+        keys = self.keys
+        ids = ["" if id is None else _written_id(id) for id in self.column(keys["id"], (str, int, float), present)]
+        lines = [record.line for record in self.records]
+        if not has_facts(present):
+            return [Head(id, line=line) for id, line in zip(ids, lines, strict=True)]
+        facts = [facts_of(record.fields, keys) for record in self.records]
+        return [
+            Head(id, genres, variety, line, metadata=others)
+            for id, line, (genres, variety, others) in zip(ids, lines, facts, strict=True)
+        ]
+
 
 def id_of(fields: Fields, keys: Keys) -> str:
     value = pick(fields, keys["id"], str | int | float)
-    return "" if value is None else str(value).strip().removesuffix(".0" if isinstance(value, float) else "")
+    return "" if value is None else _written_id(value)
+
+
+def _written_id(value: object) -> str:
+    return str(value).strip().removesuffix(".0" if isinstance(value, float) else "")
 
 
 def tokens_of(fields: Fields, keys: Keys) -> list[Any] | None:
@@ -65,43 +93,53 @@ def by_spans(source: Records, value_of: ValueOf) -> Collection:
     request, keys = source.request, source.keys
     if not source.records:
         raise InputError(f"none of its {source.skipped:,} records has an annotation that counts", line=1)
-    golds = GoldTexts(request)
-    standoffs, anomalies, is_first = [], [], True
-    for (line, fields), items in _with_items(source, value_of):
-        if items is None:
-            anomalies.append(Anomaly("no-annotations", "null stands where entities are expected", request.name, line))
-        elif items is not ABSENT and not isinstance(items, list):
-            cause = f"“{excerpt(str(items))}” stands where a list of entities is expected"
-            if request.gold and isinstance(items, str | dict):
-                cause += "; for a model's answers, add --run-format answers and name their key with --run-column"
-            raise InputError(cause, line=line)
-        if is_first and isinstance(items, list) and items and isinstance(items[0], dict):
-            has_text = pick(fields, (*keys["text"], *keys["tokens"]), str | list) is not None
-            needs_text = not has_text and not (request.gold and id_of(fields, keys))
-            refuse_missing_keys(fields, entity_fields(items[0], keys), keys, needs_text, line)
-            is_first = False
-        tokens = pick(fields, keys["tokens"], list)
-        tokens = tokens if tokens and all(isinstance(token, str) for token in tokens) else None
-        document = _document(fields, line, keys, tokens, golds, request)
-        tokens = tokens or _tokens_under_another_key(fields, document.text)
-        standoffs.append(standoff_of(items if isinstance(items, list) else [], document, keys, tokens, request.role))
-    if len(anomalies) == len(standoffs):
-        raise InputError("it is null in every record", line=source.records[0].line)
+    source, values = _with_items(source, value_of)
+    anomalies = _null_values(source, values)
+    present = source.present()
+    tokens = [_as_words(each) if each else None for each in source.column(keys["tokens"], list, present)]
+    documents = _documents(source, values, tokens, present)
+    # Only those with entities have offsets to settle.
+    standoffs = [
+        standoff_of(items, document, keys, own or _tokens_under_another_key(record.fields, document.text), request.role)
+        for record, items, document, own in zip(source.records, values, documents, tokens, strict=True)
+        if items and items is not ABSENT
+    ]
     golds_account = request.gold.source.account if request.gold else None
     # A few offsets may fall on word edges as characters too. Then a run counts tokens if its gold does.
     as_the_gold = golds_account and golds_account.offsets == str(PLAIN) and fit_their_tokens(standoffs)
     declared = PLAIN if as_the_gold else source.convention
     settled = settle_records(standoffs, source.records[0].fields, request.name, request.role, declared)
-    documents = [each.document for each in standoffs]
+    annotated = [each.document for each in standoffs]
     names = request.label_names()
-    _name_labels(documents, next(filter(None, map(names.by_key.get, keys["label"])), names.usual))
-    join_pieces(documents)
-    anomalies += settled.anomalies + [each for document in documents for each in repeated_ids(document, request.name)]
+    _name_labels(annotated, next(filter(None, map(names.by_key.get, keys["label"])), names.usual))
+    join_pieces(annotated)
+    anomalies += settled.anomalies + [each for document in annotated for each in repeated_ids(document, request.name)]
     contest = str(source.records[0].fields.get("contest") or "exact")
     account = Account(skipped=source.skipped, offsets=str(settled.convention))
     collection = Collection.of(documents, Source(request.name, contest=contest, account=account), anomalies)
     divided = collection.source.divided or source.skipped > 0
     return replace(collection, source=replace(collection.source, divided=divided))
+
+
+def _null_values(source: Records, values: list[Any]) -> list[Anomaly]:
+    """An anomaly for each. Any other value that is no list is refused."""
+    anomalies, request = [], source.request
+    for record, items in zip(source.records, values, strict=True):
+        if items is None:
+            message = "null stands where entities are expected"
+            anomalies.append(Anomaly("no-annotations", message, request.name, record.line))
+        elif items is not ABSENT and not isinstance(items, list):
+            cause = f"“{excerpt(str(items))}” stands where a list of entities is expected"
+            if request.gold and isinstance(items, str | dict):
+                cause += "; for a model's answers, add --run-format answers and name their key with --run-column"
+            raise InputError(cause, line=record.line)
+    if len(anomalies) == len(values):
+        raise InputError("it is null in every record", line=source.records[0].line)
+    return anomalies
+
+
+def _as_words(tokens: list[Any]) -> list[str] | None:
+    return tokens if type(tokens[0]) is str and {*map(type, tokens)} == {str} else None
 
 
 def _name_labels(documents: list[Document], names: Names) -> None:
@@ -113,11 +151,11 @@ def _name_labels(documents: list[Document], names: Names) -> None:
             entity.labels = ((name,),)
 
 
-def _with_items(source: Records, value_of: ValueOf) -> Iterable[tuple[Record, Any]]:
-    """Each record with its entities. Where there is a record for each entity, those of one document become one."""
+def _with_items(source: Records, value_of: ValueOf) -> tuple[Records, list[Any]]:
+    """The records, and each one's entities. Where there is a record for each entity, those of one document become one."""
     values = [value_of(record.fields) for record in source.records]
     if not all(isinstance(items, list) and len(items) <= 1 for items in values):
-        return zip(source.records, values, strict=True)
+        return source, values
     found = list(zip(source.records, values, strict=True))
     keys = source.keys
     by_id: dict[str | int, list[tuple[Record, Any]]] = {}
@@ -127,7 +165,7 @@ def _with_items(source: Records, value_of: ValueOf) -> Iterable[tuple[Record, An
         for record, items in group:
             by_id.setdefault(id_of(record.fields, keys) or number, []).append((record, items))
     if len(by_id) == len(found):
-        return found
+        return source, values
     golds = source.request.gold_texts()
     joined = []
     for id, own in by_id.items():
@@ -137,7 +175,9 @@ def _with_items(source: Records, value_of: ValueOf) -> Iterable[tuple[Record, An
         if differ and len(texts) == 1 and f"{id}#2" not in golds:  # the gold itself may repeat the ID
             own = [(own[0][0], [item for _, items in own for item in items])]
         joined += own
-    return joined if len(joined) < len(found) else found
+    if len(joined) == len(found):
+        return source, values
+    return source._replace(records=[record for record, _ in joined]), [items for _, items in joined]
 
 
 def _text_or_tokens(fields: Fields, keys: Keys) -> str:
@@ -158,27 +198,39 @@ def _has_prose(fields: Fields) -> bool:
     return any(isinstance(value, str) and " " in value for value in fields.values())
 
 
-def _document(
-    fields: Fields, line: int, keys: Keys, tokens: list[str] | None, golds: GoldTexts, request: Request
-) -> Document:
+def _documents(source: Records, values: list[Any], tokens: list[Any], present: list[str]) -> list[Document]:
     """With no text of its own, a record has its tokens for one, or that of the gold's document with its ID."""
-    id, text = id_of(fields, keys), pick(fields, keys["text"], str)
-    if text is None:
-        text = " ".join(tokens) if tokens else golds.next_of(id)
-    if text is None:
-        if id and (known := list(request.gold_texts())) and not _has_prose(fields):
-            numbered_how = "" if request.gold and request.gold.source.named else " (sentences are numbered from 1)"
-            cause = f"this record has no text, and the gold has no ID {id!r}"
-            ids = f"its IDs go from {known[0]!r} to {known[-1]!r}{numbered_how}"
-            raise InputError(f"{cause}: {ids}. Give the gold's IDs, or each record's text", line=line)
-        has = ", ".join(list(fields)[:8]) or "none"
-        raise InputError(f"no text under a known key (this has: {has}); name it with --json-keys text=KEY", line=line)
-    genres, variety, others = facts_of(fields, keys)
-    document = Document(id, text, [], _NONE, _NONE, genres, variety, line, faults=_NONE, metadata=others)
-    for key, kind in OF_DOCUMENT.items():
-        if key in fields:
+    heads, golds = source.heads(present), GoldTexts(source.request)
+    texts: list[Any] = [
+        text if text is not None else " ".join(words) if words else golds.next_of(head.id)
+        for text, words, head in zip(source.column(source.keys["text"], str, present), tokens, heads, strict=True)
+    ]
+    first = next((n for n, items in enumerate(values) if type(items) is list and items), None)
+    if first is not None and isinstance(entity := values[first][0], dict):
+        line, fields = source.records[first]
+        needs_text = texts[first] is None and not (source.request.gold and heads[first].id)
+        refuse_missing_keys(fields, entity_fields(entity, source.keys), source.keys, needs_text, line)
+    if None in texts:
+        raise _no_text(source.records[texts.index(None)], heads[texts.index(None)].id, source.request)
+    documents = [
+        Document(each.id, text, [], _NONE, _NONE, each.genres, each.variety, each.line, "", "", _NONE, each.metadata)
+        for each, text in zip(heads, texts, strict=True)
+    ]
+    for key in filter(present.__contains__, OF_DOCUMENT):
+        for document, (line, fields) in zip(documents, source.records, strict=True):
             try:
-                setattr(document, key, msgspec.convert(fields[key], kind))
+                setattr(document, key, msgspec.convert(fields.get(key, []), OF_DOCUMENT[key]))
             except msgspec.ValidationError as error:
                 raise InputError(f"bad {key}: {error}", line=line) from None
-    return document
+    return documents
+
+
+def _no_text(record: Record, id: str, request: Request) -> InputError:
+    line, fields = record
+    if id and (known := list(request.gold_texts())) and not _has_prose(fields):
+        numbered_how = "" if request.gold and request.gold.source.named else " (sentences are numbered from 1)"
+        cause = f"this record has no text, and the gold has no ID {id!r}"
+        ids = f"its IDs go from {known[0]!r} to {known[-1]!r}{numbered_how}"
+        return InputError(f"{cause}: {ids}. Give the gold's IDs, or each record's text", line=line)
+    has = ", ".join(list(fields)[:8]) or "none"
+    return InputError(f"no text under a known key (this has: {has}); name it with --json-keys text=KEY", line=line)

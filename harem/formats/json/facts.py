@@ -7,7 +7,7 @@ from harem.model.metadata import GENRE_KEYS, VARIETY_KEYS, Metadata, add_field, 
 
 METADATA_KEY = "document_metadata"
 """Where harem's own JSON keeps the fields. At the top, one such as `answer` could pass for another tool's sign."""
-_NO_FACTS = frozenset({"id", "text", "spans", "entities", "tokens", "ner_tags", "contest"})
+_NO_FACTS = frozenset({"id", "text", "spans", "entities", "tokens", "ner_tags", "ner", "tokenized_text", "contest"})
 
 
 class Facts(NamedTuple):
@@ -16,12 +16,12 @@ class Facts(NamedTuple):
     others: Metadata
 
 
-_NONE = Facts((), "", {})
+def has_facts(present: list[str]) -> bool:
+    """Most large corpora have none."""
+    return not _NO_FACTS.issuperset(present)
 
 
 def facts_of(fields: Fields, keys: Keys) -> Facts:
-    if _NO_FACTS.issuperset(fields):  # as in most large corpora
-        return _NONE
     others = Metadata()
     for key, value in fields.items():
         if key in _NO_FACTS or type(value) is list:

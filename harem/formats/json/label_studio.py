@@ -15,7 +15,7 @@ from msgspec import Struct
 from harem.base.errors import InputError
 from harem.formats.dialect import Content, Dialect
 from harem.formats.json.documents import Records, by_spans
-from harem.formats.json.keys import Fields, keys_for, lowered, pick
+from harem.formats.json.keys import Fields, Keys, keys_for, lowered, pick
 from harem.formats.json.layers import layers_of
 from harem.formats.json.records import Record, opening_records, records
 from harem.formats.layers.layer import NOTHING, Layer, Nature
@@ -26,7 +26,7 @@ _LABELS = ("labels", "hypertextlabels", "paragraphlabels", "taxonomy")
 _OWN_KEYS = {"data", "annotations", "completions", "predictions", "drafts", "comments", "comment_authors", "updated_by"}
 
 
-class _Region(Struct):
+class _Region(Struct, gc=False):
     id: str | int | None = None
     from_name: str = ""
     to_name: str = ""
@@ -36,10 +36,10 @@ class _Region(Struct):
     @property
     def is_labelled(self) -> bool:
         """A taxonomy may only say more of another control's region."""
-        return "start" in self.value and any(key in self.value for key in _LABELS if key != "taxonomy")
+        return "start" in self.value and not self.value.keys().isdisjoint(_LABELS[:-1])
 
 
-class _Work(Struct):
+class _Work(Struct, gc=False):
     """An annotation or a prediction."""
 
     result: list[_Region] = []
@@ -55,7 +55,7 @@ class _Work(Struct):
         return str(who.get("email") or who.get("id") if isinstance(who, dict) else who or "unnamed")
 
 
-class _Task(Struct):
+class _Task(Struct, gc=False):
     data: dict[str, Any]
     id: int | float | str | None = None
     annotations: list[_Work] = []
@@ -68,7 +68,9 @@ class _Task(Struct):
 
     def golds(self) -> list[_Work]:
         """More than one, if annotators disagree and nobody has settled it."""
-        works = [work for work in self.done() if work.ground_truth] or self.done()
+        if len(done := self.done()) < 2:
+            return done
+        works = [work for work in done if work.ground_truth] or done
         marks = {
             frozenset(repr([span["start"], span["end"], span["labels"]]) for span in _spans(work)): work
             for work in works
@@ -91,10 +93,11 @@ def _recognises(content: Content, request: Request) -> bool:
 def _tasks(content: Content) -> Tasks:
     tasks = []
     for line, fields in content.once(records):
+        given = (
+            {key: value for key, value in fields.items() if value is not None} if None in fields.values() else fields
+        )
         try:
-            tasks.append(
-                (line, msgspec.convert({key: value for key, value in fields.items() if value is not None}, _Task))
-            )
+            tasks.append((line, msgspec.convert(given, _Task)))
         except msgspec.ValidationError as error:
             raise InputError(f"not a task of Label Studio: {error}", line=line) from None
     return tasks
@@ -160,14 +163,23 @@ def _of_control(control: str, works_of: WorksOf, task: _Task) -> list[_Work]:
 
 def _added_layers(content: Content, tasks: Tasks, request: Request) -> list[Layer]:
     """Those of keys that someone has added to the tasks, or to their data."""
-    found = []
+    found, keys = [], keys_for(request.settings.json_keys)
+    if not any(
+        _has_more(record.fields) or _has_more(task.data)
+        for record, (_, task) in zip(content.once(records), tasks, strict=True)
+    ):
+        return []
     for (line, fields), (_, task) in zip(content.once(records), tasks, strict=True):
         added = {key: value for key, value in (lowered(task.data) | fields).items() if key not in _OWN_KEYS}
         added = {key: value for key, value in added.items() if isinstance(value, list | dict)}
         spans = [span for work in task.done()[:1] for span in _spans(work)]
-        found.append(Record(line, added | {"id": task.id, "text": _text(task, spans, request)}))
+        found.append(Record(line, added | {"id": task.id, "text": _text(task, spans, keys)}))
     layers = layers_of(Records(found, request))
     return [layer for layer in layers if layer.nature is not Nature.OTHER and layer.kind != NOTHING]
+
+
+def _has_more(fields: Fields) -> bool:
+    return any(type(fields[key]) in (list, dict) for key in fields.keys() - _OWN_KEYS)
 
 
 def _model(work: _Work) -> str:
@@ -179,10 +191,10 @@ def _only_ids() -> Collection:
 
 
 def _read(tasks: Tasks, works_of: WorksOf, request: Request) -> Collection:
-    found = []
+    found, keys = [], keys_for(request.settings.json_keys)
     for line, task in tasks:
         works = works_of(task)
-        if len({repr(_spans(work)) for work in works}) > 1:
+        if len(works) > 1 and len({repr(_spans(work)) for work in works}) > 1:
             raise InputError(
                 f"task {task.id} has several annotations by one author; mark one as ground_truth", line=line
             )
@@ -190,7 +202,7 @@ def _read(tasks: Tasks, works_of: WorksOf, request: Request) -> Collection:
             if len({region.to_name for region in works[0].result if "start" in region.value}) > 1:
                 raise InputError(f"task {task.id} has entities in several texts, and harem reads one", line=line)
             spans = _spans(works[0])
-            fields = lowered(task.data) | {"id": task.id, "text": _text(task, spans, request), "spans": spans}
+            fields = lowered(task.data) | {"id": task.id, "text": _text(task, spans, keys), "spans": spans}
             found.append(Record(line, fields))
     if not found and any(task.predictions for _, task in tasks):
         cause = (
@@ -200,10 +212,10 @@ def _read(tasks: Tasks, works_of: WorksOf, request: Request) -> Collection:
     return by_spans(Records(found, request, len(tasks) - len(found)), lambda fields: fields["spans"])
 
 
-def _text(task: _Task, spans: list[Fields], request: Request) -> str | None:
+def _text(task: _Task, spans: list[Fields], keys: Keys) -> str | None:
     """Under a usual key, or else the only string that has what the spans quote."""
     data = lowered(task.data)
-    if (text := pick(data, (*keys_for(request.settings.json_keys)["text"], "ner"), str)) is not None:
+    if (text := pick(data, (*keys["text"], "ner"), str)) is not None:
         return text
     strings = [value for value in data.values() if isinstance(value, str)]
     fitting = [text for text in strings if all(str(span.get("text") or "") in text for span in spans)]
@@ -222,7 +234,9 @@ def _spans(work: _Work) -> list[Fields]:
             said = next(
                 (each for name, each in value.items() if name not in ("start", "end", "text")), value.get("text")
             )
-            spans[key]["attributes"][region.from_name] = said[0] if isinstance(said, list) and len(said) == 1 else said
+            spans[key].setdefault("attributes", {})[region.from_name] = (
+                said[0] if isinstance(said, list) and len(said) == 1 else said
+            )
         elif labels is not None:
             span = {
                 "start": value["start"],
@@ -230,8 +244,9 @@ def _spans(work: _Work) -> list[Fields]:
                 "text": pick(value, ("text",), str),
                 "labels": labels,
             }
-            attributes = {} if region.score is None else {"score": region.score}
-            spans[key if key not in spans else len(spans)] = span | {"attributes": attributes}
+            if region.score is not None:
+                span["attributes"] = {"score": region.score}
+            spans[key if key not in spans else len(spans)] = span
     return list(spans.values())
 
 

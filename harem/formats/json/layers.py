@@ -45,7 +45,7 @@ def layers_of(source: Records) -> list[Layer]:
 def _by_key(source: Records) -> list[Layer]:
     source = _with_one_key_for_spans(source)
     keys = source.keys
-    present = list(dict.fromkeys(key for record in source.records for key in record.fields))
+    present = source.present()
     check_spelling(keys, present)
     layers = []
     for key in present:
@@ -246,6 +246,8 @@ def _has_gold_labels(values: list[Any], source: Records) -> bool:
 def _with_one_key_for_spans(source: Records) -> Records:
     """Files that were joined may have `spans` in some records and `entities` in others; that is one annotation."""
     names = {name for name in KEYS["entities"] if not side_of(name)}
+    if len(names.intersection(source.present())) < 2:
+        return source
     used = {frozenset(names.intersection(record.fields)) for record in source.records} - {frozenset()}
     if len(used) < 2 or any(len(each) > 1 for each in used):
         return source

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain, islice
 from typing import Any
 
 import msgspec
@@ -39,20 +40,35 @@ def decoded_values(text: str, kind: Any = Any) -> list[tuple[int, Any]]:
 
     A dialect may give the `kind` of each, as a struct: that is much faster, since what it lacks is never built.
     """
-    decode, line = msgspec.json.Decoder(kind).decode, 1
+    return list(_values(text, kind))
+
+
+def _values(text: str, kind: Any) -> Iterable[tuple[int, Any]]:
     try:
-        found = []
-        for line, raw in _raw_values(text.encode(errors="surrogatepass")):
-            found.append((line, decode(raw)))
-        return found
-    except msgspec.ValidationError as error:
-        if kind is not Any:
-            raise InputError(str(error), line=line) from None
+        return _strictly(text.encode(errors="surrogatepass"), kind)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         pass
     # Python's own parser takes NaN and stray commas, and says better what is wrong.
     found = list(_leniently(text))
     return found if kind is Any else [(line, _converted(value, kind, line)) for line, value in found]
+
+
+def _strictly(data: bytes, kind: Any) -> Iterable[tuple[int, Any]]:
+    decoder = msgspec.json.Decoder(kind)
+    # Nearly always one to a line, and then no line need be sought.
+    if data.startswith(b"{") and (size := data.count(b"\n{") + 1) == data.count(b"\n") + (not data.endswith(b"\n")):
+        with suppress(msgspec.ValidationError):
+            values = decoder.decode_lines(data)
+            if len(values) == size:
+                return enumerate(values, 1)
+    lines, values = [], []
+    for line, raw in _raw_values(data):
+        try:
+            values.append(decoder.decode(raw))
+        except msgspec.ValidationError as error:
+            raise InputError(str(error), line=line) from None
+        lines.append(line)
+    return zip(lines, values, strict=True)
 
 
 def _converted(value: Any, kind: Any, line: int) -> Any:
@@ -100,13 +116,17 @@ def _values_between(text: str, start: int, end: int) -> Iterator[tuple[int, Any]
 
 
 def records(text: str) -> list[Record]:
-    found = decoded_values(text)
-    if len(found) == 1 and isinstance(found[0][1], dict):
-        line, whole = found[0]
-        found = [(line, value) for value in records_within(whole)] or found
-    if not found:
+    values = iter(_values(text, Any))
+    opening = list(islice(values, 2))
+    if len(opening) == 1 and isinstance(opening[0][1], dict):
+        line, whole = opening[0]
+        opening = [(line, value) for value in records_within(whole)] or opening
+    if not opening:
         raise InputError("the file holds no document", line=1)
-    return [_record(line, value) for line, value in found]
+    return [
+        Record(line, lowered(value)) if type(value) is dict else _record(line, value)
+        for line, value in chain(opening, values)
+    ]
 
 
 def _record(line: int, value: Any) -> Record:

@@ -73,6 +73,8 @@ def standoff_of(
         start = end = label = quote = None
         if type(item) is dict and len(item) == 3 + ("text" in item):
             start, end, label, quote = item.get(start_key), item.get(end_key), item.get(label_key), item.get("text")
+            if label is None and type(labels := item.get("labels")) is list and len(labels) == 1:
+                label = labels[0]
         elif type(item) is list and len(item) == 3 and not start_key.isdecimal():
             start, end, label = item
         if type(start) is type(end) is int and type(label) is str and 0 <= start <= end < 1 << 40:

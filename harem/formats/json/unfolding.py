@@ -69,9 +69,11 @@ def _are_parallel(value: Any, key: str, keys: Keys) -> bool:
 
 
 def _zipped(lists: Any) -> list[Fields]:
-    if not isinstance(lists, dict) or not all(isinstance(each, list) for each in lists.values()):
+    if not isinstance(lists, dict) or {*map(type, lists.values())} != {list}:
         raise InputError("an object of lists is expected, as in the other records")
-    if len({len(each) for each in lists.values()}) > 1:
+    if not any(lists.values()):
+        return []
+    if len({*map(len, lists.values())}) > 1:
         sizes = ", ".join(f"{name} has {len(each)}" for name, each in lists.items())
         raise InputError(f"its lists differ in length: {sizes}")
     lists = _singular(lists)

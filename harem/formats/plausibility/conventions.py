@@ -10,10 +10,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from harem.base.arrays import Ints, offsets
+from harem.model.documents import Span
 from harem.text.characters import code_points
 
 NOWHERE = -1
 Unit = Literal["code points", "UTF-16 units", "bytes", "tokens"]
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _MARKS = re.compile("[\u0300-\u036f\u1160-\u11ff]")
 """What composing joins to the letter before it: accents, and the later parts of a Korean syllable."""
 
@@ -55,15 +57,25 @@ class Convention(NamedTuple):
     def distance(self, other: "Convention") -> int:
         return sum(ours != theirs for ours, theirs in zip(self, other, strict=True))
 
-    def placed(self, spans: Ints, text: str, tokens: Sequence[str] | None = None) -> Ints:
-        """Rows of start and end, as offsets of code points; `NOWHERE` for one that lies on no character's edge.
+    def changes(self, text: str) -> bool:
+        """False where it is plain that offsets in this text are those of code points."""
+        if self == UTF16:
+            return not text.isascii() and bool(_ASTRAL.search(text))
+        return self != CODE_POINTS
 
-        >>> Convention("UTF-16 units", inclusive=True).placed(np.array([[3, 5], [1, 1]]), "😀 Rui").tolist()
-        [[2, 5], [-1, 1]]
+    def placed(self, spans: list[Span], text: str, tokens: Sequence[str] | None = None) -> list[Span]:
+        """The spans, as offsets of code points; `NOWHERE` for one that lies on no character's edge.
+
+        >>> Convention("UTF-16 units", inclusive=True).placed([(3, 5), (1, 1)], "😀 Rui")
+        [(2, 5), (-1, 1)]
         """
-        spans = spans + np.array([0, self.inclusive]) - self.mark * _size("\ufeff", self)
+        shift = self.mark * _size("\ufeff", self)
+        spans = [(start - shift, end + self.inclusive - shift) for start, end in spans]
         if self.unit == "tokens":
-            return _between_tokens(spans, _token_spans(text, tokens))
+            return _between_tokens(spans, text, text.split() if tokens is None else tokens)
+        return [(start, end) for start, end in self._by_sizes(np.array(spans, np.int64), text).tolist()]
+
+    def _by_sizes(self, spans: Ints, text: str) -> Ints:
         codes, code_of = np.unique(code_points(text), return_inverse=True)
         sizes = np.array([_size(chr(code), self) for code in codes.tolist()], np.int64)
         sizes = sizes[code_of]
@@ -80,7 +92,7 @@ class Convention(NamedTuple):
         return places
 
 
-CODE_POINTS = Convention()
+CODE_POINTS, UTF16 = Convention(), Convention("UTF-16 units")
 
 
 @cache
@@ -100,29 +112,21 @@ def _size(character: str, convention: Convention) -> int:
     return len(character)
 
 
-def _token_spans(text: str, tokens: Sequence[str] | None) -> Ints:
-    """Where the tokens lie in the text, as far as they can be followed. With none given, spaces part them."""
-    spans, at = [], 0
-    for token in text.split() if tokens is None else tokens:
+def _between_tokens(spans: list[Span], text: str, tokens: Sequence[str]) -> list[Span]:
+    """The tokens are followed through the text as far as they can be, and need be."""
+    starts, ends, at = [], [], 0
+    for token in tokens[: max(0, *(stop for _, stop in spans))]:
         if (start := text.find(token, at)) < 0:
             break
-        at = start + len(token)
-        spans.append((start, at))
-    return np.array(spans, np.int64).reshape(-1, 2)
-
-
-def _between_tokens(spans: Ints, tokens: Ints) -> Ints:
-    first, last = spans[:, 0], spans[:, 1] - 1
-    real = (first >= 0) & (first <= last) & (last < len(tokens))
-    places = np.full(spans.shape, NOWHERE)
-    places[real] = np.column_stack([tokens[first[real], 0], tokens[last[real], 1]])
-    return places
+        starts.append(start)
+        ends.append(at := start + len(token))
+    return [(starts[a], ends[b - 1]) if 0 <= a < b <= len(ends) else (NOWHERE, NOWHERE) for a, b in spans]
 
 
 def conventions_for(text: str) -> list[Convention]:
     """Those of characters that make a difference to a text."""
     units: list[Unit] = ["code points"]
-    if re.search("[\U00010000-\U0010ffff]", text):
+    if _ASTRAL.search(text):
         units.append("UTF-16 units")
     if not text.isascii():
         units.append("bytes")

@@ -47,7 +47,12 @@ def settle(documents: Sequence[Standoff], file: str, role: str, declared: Conven
 
     `declared` is the dialect's own convention, which stands unless the evidence is against it.
     """
-    doubtful = [each for each in documents if declared != CODE_POINTS or not each.is_sound()]
+    doubtful, to_move = [], []
+    for each in documents:
+        if (spans := each.sound_spans(declared)) is None:
+            doubtful.append(each)
+        elif declared.changes(each.document.text):
+            to_move.append((each, spans))
     faulty = [each for each in doubtful if any(each.faults(each.placed(declared)))]
     convention, doubt = _best(documents, faulty, declared) if faulty else declared, ""
     quoted = any(each.quotes for each in faulty)
@@ -61,7 +66,9 @@ def settle(documents: Sequence[Standoff], file: str, role: str, declared: Conven
         message = f"as given, entities cut words; read as {convention.title}, they lie on word edges"
         anomalies.append(Anomaly("offsets", f"{message}: {doubt}" if doubt else message, file, faulty[0].document.line))
     remaining = []
-    for each in doubtful if convention == CODE_POINTS else documents:
+    for each, spans in to_move if convention == declared else ():
+        each.move(spans)
+    for each in doubtful if convention == declared else documents:
         placed = each.placed(convention)
         if "quote" in each.faults(placed):  # files that were joined may each have their own
             placed = each.placed(_best([each], [each], convention))

@@ -1,12 +1,12 @@
 """A document whose entities are given by offsets, and what speaks against those offsets."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
-
-import numpy as np
+from itertools import chain, islice
 
 from harem.base.names import fold, unspaced
-from harem.formats.plausibility.conventions import CODE_POINTS, Convention
+from harem.formats.plausibility.conventions import Convention
 from harem.model.documents import UNPLACED, Document, Span
 
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u1100-\u11ff\u2e80-\U0010ffff"
@@ -50,25 +50,29 @@ class Standoff:
         return "".join(map(squeezed, self.document.text.split()))
 
     def placed(self, convention: Convention) -> list[Edges]:
-        if convention == CODE_POINTS or not self.given:
+        if not (convention.changes(self.document.text) and self.given):
             return self.given
-        parts = np.array([edge for edges in self.given for edge in edges], np.int64).reshape(-1, 2)
-        places = iter(convention.placed(parts, self.document.text, self.tokens).ravel().tolist())
-        return [[next(places) for _ in edges] for edges in self.given]
+        parts = [span for edges in self.given for span in fragments(edges)]
+        places = chain.from_iterable(convention.placed(parts, self.document.text, self.tokens))
+        return [list(islice(places, len(edges))) for edges in self.given]
 
-    def is_sound(self) -> bool:
-        """A quick way to see that `faults` would find none in the offsets as they are given."""
-        text = self.document.text
-        for row, entity in enumerate(self.document.entities):
-            start, end = entity.start, entity.end
-            if entity.gaps or not 0 <= start < end <= len(text):
-                return False
+    def sound_spans(self, convention: Convention) -> list[Span] | None:
+        """The entities' places, if it is quickly seen that `faults` would find none there."""
+        text, entities = self.document.text, self.document.entities
+        spans = [(entity.start, entity.end) for entity in entities if not entity.gaps]
+        if len(spans) < len(entities):
+            return None
+        if spans and convention.changes(text):
+            spans = convention.placed(spans, text, self.tokens)
+        for row, (start, end) in enumerate(spans):
+            if not 0 <= start < end <= len(text):
+                return None
             if row in self.quotes:
                 if text[start:end] != self.quotes[row]:
-                    return False
+                    return None
             elif text[start - 1 : start].isalnum() or text[end : end + 1].isalnum() or text[end - 1].isspace():
-                return False
-        return True
+                return None
+        return spans
 
     def faults(self, placed: list[Edges], shifted: bool = False) -> list[str]:
         """For each entity: `quote`, `outside`, `cut`, `space`, or nothing.
@@ -91,11 +95,12 @@ class Standoff:
             return "cut"
         return "space" if start == end or text[end - 1].isspace() or (shifted and text[start].isspace()) else ""
 
-    def move(self, placed: list[Edges]) -> None:
+    def move(self, placed: Sequence[Sequence[int]]) -> None:
         for entity, edges in zip(self.document.entities, placed, strict=True):
             entity.start, entity.end = edges[0], edges[-1]
-            entity.gaps = tuple(fragments(edges[1:-1]))
+            if entity.gaps:
+                entity.gaps = tuple(fragments(edges[1:-1]))
 
 
-def fragments(edges: Edges) -> list[Span]:
+def fragments(edges: Sequence[int]) -> list[Span]:
     return list(zip(edges[::2], edges[1::2], strict=True))

@@ -27,8 +27,9 @@ def _sheets(data: bytes) -> dict[str, list[list[Any]]]:
     try:
         if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > limits.FILE_BYTES:
             raise InputError(f"unzipped, it holds more than the limit of {limits.FILE_BYTES >> 20} MB")
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
-        return {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
+        return {name: sheet.to_python(skip_empty_area=False) for name, sheet in sheets.items()}
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"the workbook is damaged: {error}") from None
 

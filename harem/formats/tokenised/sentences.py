@@ -1,12 +1,13 @@
 """From tokens with tags to a collection: tokens joined by spaces, a sentence to a line."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
-from harem.base.arrays import Bools, Ints, offsets
+from harem.base.arrays import Bools, Ints, numbered, offsets
 from harem.base.errors import InputError
 from harem.base.strings import Strings
 from harem.model.collection import END, Head, Texts
@@ -20,6 +21,16 @@ def as_token(word: str) -> str:
     return (
         word.replace(" ", SPACE_IN_TOKEN).replace("\n", SPACE_IN_TOKEN).replace(END, SPACE_IN_TOKEN) or SPACE_IN_TOKEN
     )
+
+
+def as_tokens(words: Sequence[Any]) -> Strings:
+    """`as_token` of each, though nearly always there is nothing to change."""
+    with suppress(TypeError):
+        text = "\n".join(words)
+        if " " not in text and END not in text and text.count("\n") == len(words) - 1 and all(words):
+            return Strings.of([text])
+    numbers, distinct = numbered(map(str, words))
+    return Strings.of(list(map(as_token, distinct))).take(numbers)
 
 
 class Sentences(NamedTuple):
