@@ -1,4 +1,4 @@
-# make evaluate [RUN=x] [GOLD=y] [FILTER=f] [CATEGORIES=…] [GENRE=…] [VARIETY=…] [OPTIONS='--alt best']
+# make evaluate [RUN=x] [GOLD=y] [FILTER=f] [CATEGORIES=…] [GENRE=…] [VARIETY=…] [WHERE=…] [BY=…] [OPTIONS='--alt best']
 # make compare  [RUNS='x y z'] [GOLD=y] [FILTER='f g'] …
 # make gold     download the HAREM collections
 # In a clone also: make install, make test, make lint, make bench, make fuzz
@@ -24,11 +24,11 @@ ifeq ($(BIN),)
 endif
 
 # Values go through the environment, untouched: scenario notation is also make and shell syntax.
-VARIABLES := RUN RUNS GOLD FILTER CATEGORIES GENRE VARIETY OPTIONS
+VARIABLES := RUN RUNS GOLD FILTER CATEGORIES GENRE VARIETY WHERE BY OPTIONS
 $(foreach name,$(VARIABLES),$(eval export HAREM_$(name) := $$(value $(name))))
 unexport $(VARIABLES)
 # A misspelt variable must not pass for the total scenario.
-SLIPS := CATEG% GENRE% VARIET% FILTER% OPTION% categor% genre% variet% filter% option% run runs gold
+SLIPS := CATEG% GENRE% VARIET% FILTER% OPTION% categor% genre% variet% filter% option% run runs gold where by
 SLIPS += CONTEST PARTIAL ALT RELATIVE MAPPING TRAIN DOCUMENTS
 TYPED := $(foreach name,$(.VARIABLES),$(if $(findstring command line,$(origin $(name))),$(name)))
 STRAY := $(filter-out $(VARIABLES),$(filter $(SLIPS),$(TYPED)))

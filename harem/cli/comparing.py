@@ -24,7 +24,7 @@ commands = click.Group()
 @commands.command()
 @click.argument("gold")
 @click.argument("runs", nargs=-1, required=True)
-@click.option("--filter", "filters", multiple=True, metavar="FILE", help="A scenario file. Several make a campaign.")
+@click.option("--filter", "filters", multiple=True, metavar="NAME|FILE", help="A scenario. Several make a campaign.")
 @click.option("--entered", multiple=True, metavar="[RUN=]SCENARIO", help="What a run entered for. Repeatable.")
 @click.option("--measure", metavar="NAME", help="Rank by this measure. [default: the contest's lead]")
 @click.option("--anonymous", is_flag=True, help="Call the runs 'run 1', 'run 2'… in the order given.")
@@ -32,7 +32,7 @@ commands = click.Group()
 @limit_option(10, "entities that every run gets wrong")
 @json_option
 @format_option
-@settings_options((name for name in ABOUT if name not in ("entered", "train")), filter=False)
+@settings_options((name for name in ABOUT if name not in ("entered", "train", "by")), filter=False)
 def compare(
     gold: str,
     runs: list[str],
@@ -122,7 +122,9 @@ def diff(gold: str, old: str, new: str, limit: int, as_json: bool, format: str, 
 @limit_option(20, "disagreements")
 @json_option
 @format_option
-@settings_options(["contest", "categories", "genre", "variety", "inventory", *READING, "run_column", "run_encoding"])
+@settings_options(
+    ["contest", "categories", "genre", "variety", "where", "inventory", *READING, "run_column", "run_encoding"]
+)
 def agree(a: str, b: str, csv_file: str | None, limit: int, as_json: bool, format: str, **options: Any) -> None:
     """Compare two annotations of the same documents: F by category, kappa, and where they differ."""
     if a == b == PIPE:

@@ -18,6 +18,8 @@ READING = [
     for name in ABOUT
     if is_early(name) and not name.startswith("run_") and name not in ("contest", "place", "recover")
 ]
+SCORING = [name for name in ABOUT if name != "by"]
+"""For the commands that print no breakdown."""
 _FILTER_HELP = "A scenario file, or the name of one, such as papers; options override it."
 
 
@@ -26,7 +28,7 @@ def _if_any(context: click.Context, option: click.Parameter, values: tuple[str, 
     return values or None
 
 
-def settings_options(names: Iterable[str] = ABOUT, filter: bool = True) -> Callable[[F], F]:
+def settings_options(names: Iterable[str] = SCORING, filter: bool = True) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         for name in reversed(list(names)):
             about, flag = ABOUT[name], f"--{dashed(name)}"

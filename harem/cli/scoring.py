@@ -13,6 +13,7 @@ from harem.cli.printing import note, print_tables, say_what_was_read
 from harem.cli.progress import working
 from harem.scoring import summary
 from harem.scoring.conlleval import report
+from harem.settings.declared import ABOUT
 
 commands = click.Group()
 
@@ -24,7 +25,7 @@ commands = click.Group()
 @click.option("--out", metavar="DIR", help="Write the stage files and the reports there.")
 @json_option
 @format_option
-@settings_options()
+@settings_options(ABOUT)
 def evaluate(gold: str, run: str | None, as_json: bool, format: str, **options: Any) -> None:
     """Score RUN against GOLD. Each is a file, a folder, a gzip file, or - for standard input.
 

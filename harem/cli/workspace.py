@@ -13,7 +13,8 @@ from harem.base.errors import InputError
 from harem.base.files import write
 from harem.base.folders import files_in
 from harem.cli.options import settings_options
-from harem.settings.declared import Settings, gather
+from harem.settings.declared import ABOUT, Settings, gather
+from harem.settings.scenario_files import scenario_file
 from harem.workspace import jobs
 from harem.workspace.download import fetch
 from harem.workspace.locking import first_unlocked, locked
@@ -59,7 +60,7 @@ def download(folder: str, mirror: str | None) -> None:
 
 
 @click.command()
-@settings_options(filter=False)
+@settings_options(ABOUT, filter=False)
 def _options(**given: Any) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value is not None}
 
@@ -81,11 +82,11 @@ def prepare(goal: str, command: list[str]) -> None:
         return os.environ.get(f"HAREM_{name}", "").strip()
 
     gold = jobs.find(variable("GOLD") or "sample", "gold")
-    given = {name: value for name in ("categories", "genre", "variety") if (value := variable(name.upper()))}
+    given = {name: value for name in ("categories", "genre", "variety", "where") if (value := variable(name.upper()))}
     if goal == "compare":
         names = _words(variable("RUNS") or variable("RUN")) or ["sample-good", "sample-rewritten", "sample-weak"]
         arguments = [*(f"--{name}={value}" for name, value in given.items()), *_words(variable("OPTIONS"))]
-        arguments += [f"--filter={jobs.find(name, 'filters')}" for name in _words(variable("FILTER"))]
+        arguments += [f"--filter={scenario_file(name)}" for name in _words(variable("FILTER"))]
         paths = [str(gold), *(str(jobs.find(name, "runs")) for name in names)]
         with first_unlocked(jobs.folder_of(gold) / "comparison") as folder:
             arguments += [f"--out={folder}", "--", *paths]
@@ -94,7 +95,9 @@ def prepare(goal: str, command: list[str]) -> None:
         click.echo("set -- " + shlex.join(arguments))
         return
     run = jobs.find(variable("RUN") or ("sample-tracks" if gold.stem == "sample-tracks" else "sample-good"), "runs")
-    filter = jobs.find(variable("FILTER"), "filters") if variable("FILTER") else None
+    filter = Path(scenario_file(variable("FILTER"))) if variable("FILTER") else None
+    if variable("BY"):
+        given["by"] = variable("BY")
     settings = gather(filter, **given | _options.main(_words(variable("OPTIONS")), "OPTIONS", standalone_mode=False))
     folder = jobs.claimed_folder(gold, run)
     with locked(folder):

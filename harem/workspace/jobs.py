@@ -57,7 +57,7 @@ def _stem(path: PathLike) -> str:
 
 def scenario_name(settings: Settings, filter: PathLike | None) -> str:
     """The scenario's folder: the name of its file, or else of its settings."""
-    given = {name: value for name, value in settings.given().items() if not is_early(name)}
+    given = {name: value for name, value in settings.given().items() if not is_early(name) and name != "by"}
     if filter:
         own = gather(filter).given()
         given = {name: value for name, value in given.items() if own.get(name) != value}

@@ -189,3 +189,15 @@ def test_fields_stay_text(pair, run_harem, tmp_path):
 
 def test_the_signature_of_a_genre_is_as_released():
     assert "|genre:Web|metadata:9ec1185a|" in harem.evaluate(GOLD, GOOD, genre="web").signature
+
+
+def test_metadata_leaves_the_signature_of_python_documents_alone():
+    plain, described = (
+        [harem.Document("a", TEXT, [harem.Entity(0, 3, "PER")], metadata=own)] for own in ({}, {"x": "y"})
+    )
+    assert harem.evaluate(plain, plain).signature == harem.evaluate(described, plain).signature
+
+
+def test_a_breakdown_is_no_scenario(run_harem, tmp_path):
+    run_harem("evaluate", GOLD, GOOD, "--by", "genre", "--out", tmp_path)
+    assert (tmp_path / "total/scores.json").is_file()
