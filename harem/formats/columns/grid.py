@@ -4,6 +4,7 @@ import numpy as np
 
 from harem.base.arrays import Ints, ints, per_value
 from harem.base.errors import InputError
+from harem.base.strings import Strings
 from harem.base.wording import excerpt
 from harem.formats.columns.fields import cut
 from harem.formats.columns.layout import BLANK, DOCUMENT, ROW, SKIPPED, Layout, document_id
@@ -75,6 +76,15 @@ class Grid:
             line = int(self.line_of(np.flatnonzero(numbers == values.index("")))[0])
             raise InputError(f"column {place + 1} is empty on this line", line=line)
         return numbers, values
+
+    def cells(self, place: int) -> Strings:
+        """A column as it was written, for one whose values hardly repeat."""
+        return self._firsts.following(place)
+
+    def skipped(self) -> tuple[Ints, list[str]]:
+        """The lines that were passed over, and their numbers."""
+        lines = np.flatnonzero(self._kinds == SKIPPED)
+        return lines + 1, self._lines.take(lines).each()
 
     def sample(self, place: int) -> list[str]:
         """A column's values on rows from all over the file."""

@@ -20,7 +20,7 @@ def layers_of(marked: Collection, request: Request) -> list[Layer]:
     named = [name for name in values if says_predictions(name) or "GOLD" in name]
     labels = categories_in(marked) | request.gold_labels() | {value for name in named for value in values[name]}
     others = [
-        Layer(partial(_relabelled, marked, name), "attribute", name.lower(), side=side_of(name))
+        Layer(partial(relabelled, marked, name), "attribute", name.lower(), side=side_of(name))
         for name, own in values.items()
         if name in named or _are_labels(own, labels)
     ]
@@ -32,7 +32,7 @@ def _are_labels(values: list[str], labels: set[str]) -> bool:
     return 2 * sum(value in labels for value in given) > len(given)
 
 
-def _relabelled(marked: Collection, name: str) -> Collection:
+def relabelled(marked: Collection, name: str) -> Collection:
     """An element without the attribute is no entity of its layer."""
     documents = [
         replace(
@@ -40,7 +40,7 @@ def _relabelled(marked: Collection, name: str) -> Collection:
             entities=[
                 replace(entity, labels=label)
                 for entity in document.entities
-                if (label := entity.attributes.get(name, "").strip()) not in ("", "O")
+                if (label := str(entity.attributes.get(name) or "").strip()) not in ("", "O")
             ],
         )
         for document in marked.documents()
