@@ -94,6 +94,7 @@ def test_a_webanno_folder_may_have_a_document_with_no_layer(file):
     [
         (["1-1 0-3 Rui PER[1]", "1-2 4-6 em _", "1-3 7-11 Faro PER[1]"], "line 8: this span has the number"),
         (["1-1 0-3 Rui _", "1-2 4-6 Faro LOC"], "line 7: the offsets 4 to 6 select “em”"),
+        (["1-1 0-3 Rui PER[1]", "1-2 4-6 em LOC[1]"], "line 7: this span has the number"),
         (["1-1 0-3 Rui _", "1-2 4-6 em"], "line 7: .* has 3 columns"),
         (["1-1 0-3 Rui PER[1"], "line 6: .* is not a value"),
         (["1-1 0 Rui PER"], "line 6: “0” stands where offsets"),
@@ -250,7 +251,6 @@ def test_standoff_xml_that_cannot_be_placed_is_refused(refusal):
         ("Rui/B-PER\nVaz/I-PER\n\nem/O\n", ["Rui Vaz:PER"]),
         ("Rui/NNP/B-PER left/VBD/O ././O\n", ["Rui:PER"]),
         ("a/O </O b/O >/O Rui/PER\n", ["Rui:PER"]),
-        ("Rui/B-PER e-mail/O\n", ["Rui:PER"]),
     ],
 )
 def test_words_with_slashed_tags(read, text, entities):

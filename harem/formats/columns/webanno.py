@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from harem.base.arrays import Ints, ints, numbered, per_value
+from harem.base.arrays import Bools, Ints, ints, numbered
 from harem.base.errors import InputError
-from harem.base.wording import excerpt
 from harem.formats.columns.grid import Grid
+from harem.formats.columns.webanno_cells import Pieces, pieces_of
 from harem.formats.columns.webanno_text import Rows, Text, unescaped
 from harem.formats.dialect import OPENING, Content, Dialect
 from harem.formats.layers.layer import NOTHING, Layer, Nature
@@ -25,10 +25,8 @@ _DECLARATION = re.compile(r'^"?#T_(SP|CH|RL)=(.*?)"?[\t ]*$', re.M)
 _FIRST_FEATURE = 3
 """After a row's ID, offsets and token."""
 _BUILT_IN = ("de.tudarmstadt.ukp.dkpro.core.api.", "org.dkpro.core.api.")
-_VALUE = re.compile(r"((?:[^\\|\[\]]|\\.)++)(?:\[(\d{1,9})\])?(?:\|(?!$)|$)")
-"""One of the values that are stacked in a cell, with the number of its span."""
 _NO_LABEL = re.compile(r"true|false|-?[\d.]+(?:E-?\d+)?|\w+://.*")
-_NO_SPAN, _NO_VALUE = "_", "*"
+_NO_VALUE = "*"
 
 
 class _SpanLayer(NamedTuple):
@@ -57,6 +55,7 @@ class _Export:
         self.span_layers, width = _declared(content.text)
         data = (content.utf8 or content.text.encode(errors="surrogatepass")).replace(b"\t\n", b"\n")
         self.grid, self.request = Grid(data, Rows(width), request.name), request
+        self._columns: dict[int, Pieces] = {}
 
     @cached_property
     def text(self) -> Text:
@@ -97,48 +96,38 @@ class _Export:
         return {name: Nature.ENTITIES if name in likely or side_of(name) else Nature.OTHER for name in layer.features}
 
     def _values(self, place: int) -> set[str]:
-        cells = "|".join(self.grid.column(place)[1])
-        return set(re.sub(r"\[\d+\]", "", cells).split("|")) - {_NO_SPAN, _NO_VALUE}
+        return set(self._column(place).values) - {_NO_VALUE}
+
+    def _column(self, place: int) -> Pieces:
+        if place not in self._columns:
+            self._columns[place] = pieces_of(self.grid, place)
+        return self._columns[place]
 
     def read(self, place: int, label: str = "") -> Collection:
         """The spans of a column, with its values as their labels unless one `label` is given for all."""
-        rows, span, values = self._pieces(place)
-        start, end = self.text.placed(rows)
+        rows, span, value, values = self._column(place)
         order = np.argsort(span, kind="stable")
-        firsts = np.flatnonzero(np.diff(span[order], prepend=-1))
-        self._refuse_gaps(rows[order], firsts, start[order], end[order])
-        numbers, names = numbered(label or values[piece] for piece in order[firsts].tolist())
+        start, end = (edges[order] for edges in self.text.placed(rows))
+        rows, value, is_first = rows[order], value[order], np.diff(span[order], prepend=-1) != 0
+        self._refuse_shared_numbers(rows, value, is_first, start, end)
+        firsts = np.flatnonzero(is_first)
+        numbers, names = numbered(label or name for name in values)
         labels: list[Labels] = [() if name == _NO_VALUE else ((unescaped(name),),) for name in names]
-        start, end = np.minimum.reduceat(start[order], firsts), np.maximum.reduceat(end[order], firsts)
-        entities = Entities.plain(start, end, numbers, labels, self.grid.line_of(rows[order[firsts]]))
+        start, end = np.minimum.reduceat(start, firsts), np.maximum.reduceat(end, firsts)
+        entities = Entities.plain(start, end, numbers[value[firsts]], labels, self.grid.line_of(rows[firsts]))
         return replace(self.bare(), entities=entities.in_text_order())
 
     def bare(self) -> Collection:
         entities = Entities.unlabelled(ints().reshape(0, 2))
         return Collection(Source(self.request.name), self.text.texts, entities, self.grid.anomalies)
 
-    def _pieces(self, place: int) -> tuple[Ints, Ints, list[str]]:
-        """For each value in a column: its row, a number that is its span's alone, and the value."""
-        numbers, cells = self.grid.column(place)
-        rows = np.flatnonzero(per_value(_NO_SPAN.__ne__, cells, numbers))
-        stacks = list(map(_VALUE.findall, cells))
-        for number, cell in enumerate(cells):
-            if _VALUE.sub("", cell):
-                line = int(self.grid.line_of(np.flatnonzero(numbers == number))[0])
-                raise InputError(f"“{excerpt(cell)}” is not a value, or several with | between them", line=line)
-        pieces = [piece for number in numbers[rows].tolist() for piece in stacks[number]]
-        # A value with no number is a span by itself.
-        spans = numbered(piece if piece[1] else at for at, piece in enumerate(pieces))[0]
-        return np.repeat(rows, per_value(len, stacks, numbers[rows], np.int64)), spans, [piece[0] for piece in pieces]
-
-    def _refuse_gaps(self, rows: Ints, firsts: Ints, start: Ints, end: Ints) -> None:
-        """The format has no span with a gap, so one would show that two spans were given the same number."""
-        apart = np.diff(rows, prepend=0) > 1
-        apart[firsts] = False
-        for at in np.flatnonzero(apart).tolist():
-            if self.text.texts.text[end[at - 1] : start[at]].strip():
+    def _refuse_shared_numbers(self, rows: Ints, value: Ints, is_first: Bools, start: Ints, end: Ints) -> None:
+        """A span has one value and no gap, so anything else shows that two spans were given the same number."""
+        changes = np.diff(value, prepend=0) != 0
+        for at in np.flatnonzero(~is_first & (changes | (np.diff(rows, prepend=0) > 1))).tolist():
+            if changes[at] or self.text.texts.text[end[at - 1] : start[at]].strip():
                 before, line = self.grid.line_of(rows[at - 1 : at + 1]).tolist()
-                raise InputError(f"this span has the number of one that ended on line {before}", line=line)
+                raise InputError(f"this span has the number of another, which is on line {before}", line=line)
 
 
 def _is_linguistic(layer: _SpanLayer) -> bool:

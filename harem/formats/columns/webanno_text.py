@@ -5,10 +5,11 @@ import re
 import numpy as np
 
 from harem.base.arrays import Ints, ints, offsets, piece_at
+from harem.base.cells import cells
 from harem.base.errors import InputError
 from harem.base.wording import excerpt
 from harem.formats.columns.grid import Grid
-from harem.formats.columns.layout import BLANK, ROW, SKIPPED, Layout
+from harem.formats.columns.layout import SKIPPED, Layout
 from harem.formats.plausibility.conventions import Convention
 from harem.formats.plausibility.edges import settle
 from harem.formats.plausibility.standoff import Standoff
@@ -35,9 +36,10 @@ class Rows(Layout):
         self.token_column = _TOKEN
 
     def classify(self, line: str) -> tuple[int, list[str]]:
-        if line.startswith("#"):
+        if line.startswith(("#", '"#')):
             return SKIPPED, []
-        return (ROW, line.rstrip("\t ").split("\t")) if line.strip() else (BLANK, [])
+        kind, row = super().classify(line)
+        return kind, row if any(row[self.width :]) else row[: self.width]
 
     def doubtful_openings(self) -> list[str]:
         return ["#T", "#S", "#F"]
@@ -91,10 +93,10 @@ class Text:
     def _offsets(self, rows: Ints) -> Ints:
         if not len(rows):
             return ints().reshape(0, 2)
-        cells = self._grid.cells(_OFFSETS).take(rows)
-        written = cells.joined()[0].tobytes().decode(errors="replace")
+        ranges = self._grid.cells(_OFFSETS).take(rows)
+        written = ranges.joined()[0].tobytes().decode(errors="replace")
         if not (written.isascii() and _RANGES.fullmatch(written) and written.count(" ") == len(rows)):
-            at, cell = next(each for each in enumerate(cells.each()) if not _is_range(each[1]))
+            at, cell = next(each for each in enumerate(ranges.each()) if not _is_range(each[1]))
             cause = f"“{excerpt(cell)}” stands where offsets are expected, such as 0-5"
             raise InputError(cause, line=int(self._grid.line_of(rows[at])))
         return np.fromstring(written.replace("-", " "), np.int64, sep=" ").reshape(-1, 2)
@@ -110,6 +112,8 @@ def _sentences(grid: Grid) -> tuple[Ints, list[str]]:
     texts: dict[int, str] = {}
     rows = np.searchsorted(grid.row_lines, lines - 1)
     for line, row, comment in zip(lines.tolist(), rows.tolist(), comments, strict=True):
+        if comment[0] == '"':  # saved by a spreadsheet
+            comment = cells(comment, "\t")[0]
         if comment.startswith(_TEXT):
             own = unescaped(comment[len(_TEXT) :].rstrip("\t"))
             texts[row] = f"{texts[row]}\n{own}" if row in texts else own

@@ -43,7 +43,7 @@ class Annotation(Struct, gc=False):
 
     def is_placed(self) -> bool:
         """One with no extent, such as an index term, is about the whole document."""
-        return any(location.length not in (0, "0") for location in self.locations)
+        return bool(self.locations) and (len(self.locations) > 1 or self.locations[0].length not in (0, "0"))
 
     def is_part(self) -> bool:
         """BC5CDR gives a composite mention, which is the entity, and also each mention within it."""
@@ -129,7 +129,7 @@ def _laid_out(document: Part, key: str, size: Callable[[str], int]) -> Standoff:
                     start = _number(location.offset, each.line) + shift
                     spans.append((start, start + _number(location.length, each.line)))
                 attributes = dict(each.infons)
-                label = str(attributes.pop(key, None) or "").strip()
+                label = str(attributes.pop(key, None) or "")
                 add_mention(standoff, spans, label, each.text, each.line, str(each.id or ""), attributes)
     return standoff
 

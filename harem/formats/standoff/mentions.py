@@ -1,8 +1,8 @@
 """What the corpora that give entities by offsets share: checking the offsets, and the layers in attributes."""
 
 from collections.abc import Sequence
-from functools import partial
-from itertools import pairwise
+from functools import lru_cache, partial
+from itertools import chain, pairwise
 from typing import Any
 
 from harem.base.wording import counted
@@ -13,7 +13,7 @@ from harem.formats.plausibility.edges import settle
 from harem.formats.plausibility.standoff import Standoff
 from harem.formats.request import Request
 from harem.model.collection import Collection
-from harem.model.documents import Anomaly, Entity, Span
+from harem.model.documents import Anomaly, Entity, Labels, Span, labels_of
 from harem.model.source import Account, Source
 
 
@@ -21,16 +21,23 @@ def add_mention(
     standoff: Standoff, parts: list[Span], label: str, quote: str | None, line: int, id: str, attributes: dict[str, Any]
 ) -> None:
     """An entity in one or more parts."""
-    (start, end), gaps = parts[0], list[Span]()
+    start, end = parts[0]
+    gaps: tuple[Span, ...] = ()
     if len(parts) > 1:
         ordered = sorted(parts)
         start, end = ordered[0][0], max(end for _, end in parts)
-        gaps = [(a[1], b[0]) for a, b in pairwise(ordered) if a[1] < b[0]]
+        gaps = tuple((a[1], b[0]) for a, b in pairwise(ordered) if a[1] < b[0])
         quote = quote if ordered == parts else None  # it follows the order in which they are written
     entities = standoff.document.entities
     if quote:
         standoff.quotes[len(entities)] = quote
-    entities.append(Entity(start, end, ((label,),) if label else (), id, attributes, line, tuple(gaps)))
+    entities.append(Entity(start, end, _labels(label), id, attributes, line, gaps))
+
+
+@lru_cache(1024)
+def _labels(label: str) -> Labels:
+    """Shared among entities, of which there may be very many."""
+    return labels_of(label.strip())
 
 
 def settled(standoffs: Sequence[Standoff], request: Request, anomalies: Sequence[Anomaly] = ()) -> Collection:
@@ -47,8 +54,12 @@ def passed_over(kind: str, what: str, lines: list[int], request: Request) -> lis
 
 
 def label_layers(collection: Collection, usual: str, others: Sequence[str] = ()) -> list[Layer]:
-    """The labels that the entities have, which come from `usual`; and each attribute, which may hold other labels."""
-    names = dict.fromkeys([*others, *(name for detail in collection.entities.details for name in detail.attributes)])
+    """The labels that the entities have, which come from `usual`; and each attribute, which may hold other labels.
+
+    The `others` are offered even by a file with no entity, since the rest of its folder has them.
+    """
+    attributes = chain.from_iterable(detail.attributes for detail in collection.entities.details)
+    names = dict.fromkeys(chain(attributes, others))
     layers = [Layer(lambda: collection, "label", usual)]
     for name in names:
         if name != usual:

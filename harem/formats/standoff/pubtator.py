@@ -47,7 +47,7 @@ def _read(text: str, request: Request) -> Collection:
             span = int(start), int(end)
             if "  " in quote and quote == by_id[id].document.text[slice(*span)].replace('"', " "):
                 quote = by_id[id].document.text[slice(*span)]  # the NCBI disease corpus blanks out quotation marks
-            add_mention(by_id[id], [span], label.strip(), quote, number, "", {"identifier": concept} if concept else {})
+            add_mention(by_id[id], [span], label, quote, number, "", {"identifier": concept} if concept else {})
         elif found := _PASSAGE.fullmatch(line):
             id, section, words = found.groups()
             if section == "t" or id not in by_id:

@@ -80,7 +80,7 @@ def _add(standoff: Standoff, tag: Any, unplaced: list[int]) -> str:
     quote, id = attributes.pop("text", ""), attributes.pop("id", "")
     if len(spans) > 1:
         quote = quote.replace(" ... ", " ")  # MAE's mark for a gap
-    add_mention(standoff, spans, attributes[key].strip(), quote, line, id, attributes)
+    add_mention(standoff, spans, attributes[key], quote, line, id, attributes)
     return key
 
 
