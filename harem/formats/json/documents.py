@@ -152,7 +152,7 @@ def _name_labels(documents: list[Document], names: Names) -> None:
 
 
 def _with_items(source: Records, value_of: ValueOf) -> tuple[Records, list[Any]]:
-    """The records, and each one's entities. Where there is a record for each entity, those of one document become one."""
+    """The records and their entities. Where there is a record for each entity, those of one document become one."""
     values = [value_of(record.fields) for record in source.records]
     if not all(isinstance(items, list) and len(items) <= 1 for items in values):
         return source, values

@@ -27,11 +27,13 @@ _SIZES: dict[Convention, Callable[[str], int]] = {
     Convention("UTF-16 units"): lambda text: len(text.encode("utf-16-le")) // 2,
 }
 _WIDEST_GAP = 10_000
+Written = int | float | str
+"""A number as XML has it, or as JSON does, where pandas writes `14.0`."""
 
 
 class Location(Struct, gc=False):
-    offset: int | str
-    length: int | str
+    offset: Written
+    length: Written
 
 
 class Annotation(Struct, gc=False):
@@ -54,7 +56,7 @@ class Part(Struct, gc=False):
     """A document, a passage or a sentence."""
 
     id: str | int | None = None
-    offset: int | str = 0
+    offset: Written = 0
     text: str | None = None
     passages: list["Part"] = []
     sentences: list["Part"] = []
@@ -102,7 +104,7 @@ def _standoff(document: Part, key: str, golds: GoldTexts) -> Standoff:
     if not document.with_text():  # a run need not repeat it
         document = replace(document, text=golds.next_of(str(document.id)))
     standoff = _laid_out(document, key, len)
-    if standoff.document.text.isascii() or standoff.is_sound():
+    if standoff.document.text.isascii() or standoff.sound_spans(CODE_POINTS) is not None:
         return standoff
     trials = [(_laid_out(document, key, size), convention) for convention, size in _SIZES.items()]
     return min(trials, key=lambda trial: sum(map(bool, trial[0].faults(trial[0].placed(trial[1])))))[0]
@@ -134,11 +136,11 @@ def _laid_out(document: Part, key: str, size: Callable[[str], int]) -> Standoff:
     return standoff
 
 
-def _number(written: int | str, line: int) -> int:
+def _number(written: Written, line: int) -> int:
     try:
-        if abs(number := int(written)) < 1 << 48:
-            return number
-    except ValueError:
+        if (number := float(written)).is_integer() and abs(number) < 1 << 48:
+            return int(number)
+    except (ValueError, OverflowError):
         pass
     raise InputError(f"“{written}” stands where an offset or a length is expected", line=line)
 
