@@ -50,11 +50,11 @@ class _Suggestion(Struct, gc=False):
 
 
 class _Nested(Struct, gc=False):
-    responses: dict[str, list[_Response] | None] | None = None
+    responses: dict[str, tuple[_Response, ...] | None] | None = None
     suggestions: dict[str, _Suggestion | None] | None = None
 
 
-Answers = list[list[_Answer]]
+Answers = list[tuple[_Answer, ...]]
 """Those of each record."""
 
 
@@ -102,7 +102,9 @@ def _as_objects(spans: Any) -> Any:
 
 def _counting(found: list[Record]) -> tuple[list[str], Answers]:
     """The questions about spans, and the answers to them that count."""
-    answers = [[each for each in _answers(record.fields, record.line) if each.value is not None] for record in found]
+    answers = [
+        tuple([each for each in _answers(record.fields, record.line) if each.value is not None]) for record in found
+    ]
     lists = [each for own in answers for each in own if isinstance(each.value, list)]
     questions = {
         each.question for each in lists if each.value and isinstance(each.value[0], dict) and "start" in each.value[0]
@@ -119,7 +121,9 @@ def _counting(found: list[Record]) -> tuple[list[str], Answers]:
             return answer.question in questions
         return answer.status.lower() in _SUBMITTED if answer.status else status not in unfinished
 
-    kept = [[each for each in own if counts(each, status)] for own, status in zip(answers, statuses, strict=True)]
+    kept = [
+        tuple([each for each in own if counts(each, status)]) for own, status in zip(answers, statuses, strict=True)
+    ]
     for record, own in zip(found, kept, strict=True):
         for answer in own:
             answer.value = _spans(answer, record.line)
@@ -127,7 +131,7 @@ def _counting(found: list[Record]) -> tuple[list[str], Answers]:
 
 
 def _spans(answer: _Answer, line: int) -> list[Span]:
-    spans = converted(answer.value, _SPANS, _TITLE, line)
+    spans = answer.value and converted(answer.value, _SPANS, _TITLE, line)
     if isinstance(answer.scores, list) and len(answer.scores) == len(spans):
         for span, score in zip(spans, converted(answer.scores, list[float | None], _TITLE, line), strict=True):
             span.score = score
@@ -159,24 +163,32 @@ def _layers(content: Content, request: Request) -> list[Layer]:
     found, keys = content.once(records), keys_for(request.settings.json_keys)
     questions, answers = _counting(found)
     texts = [
-        lowered(pick(record.fields, ("fields",), dict) or {})
-        or {key: value for key, value in record.fields.items() if key == "text" or _is_added(key)}
+        lowered(record.fields["fields"])
+        if isinstance(record.fields.get("fields"), dict)
+        else {key: value for key, value in record.fields.items() if key == "text" or _is_added(key)}
         for record in found
     ]
     text_key = _text_key(texts, answers, request)
     added_keys = {key for key in {key for record in found for key in record.fields} if _is_added(key)} - {text_key}
-    added = [
-        Record(each.line, {key: own for key, own in each.fields.items() if own and key in added_keys}) for each in found
-    ]
+    added_keys = {key for key in added_keys if any(record.fields.get(key) for record in found)}
     blank = [
         Passage(id_of(record.fields, keys), pick(own, (text_key,), str), None, record.line)
         for record, own in zip(found, texts, strict=True)
     ]
-    describe(blank, added, request)
-    others = added_layers(added, blank, request)
+    others = []
+    if added_keys:
+        added = [
+            Record(each.line, {key: own for key, own in each.fields.items() if key in added_keys}) for each in found
+        ]
+        describe(blank, added, request)
+        others = added_layers(added, blank, request)
     layers = []
     for question in questions:
-        own = [[each for each in answers_of if each.question == question] for answers_of in answers]
+        own = (
+            [tuple([each for each in all_of if each.question == question]) for all_of in answers]
+            if questions[1:]
+            else answers
+        )
         layers += _layers_of_question(own, blank, request, f"{question}." if len(questions) > 1 else "", bool(others))
     return layers + others
 

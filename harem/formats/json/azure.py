@@ -1,12 +1,10 @@
 """Azure AI Language's entities and PII, from the REST API or the SDK. By default, offsets count text elements."""
 
 import re
-from typing import Any
 
 from msgspec import Struct, field
 
 from harem.base.errors import InputError
-from harem.formats.json.exports import converted
 from harem.formats.json.keys import Fields, pick
 from harem.formats.json.passages import Span
 from harem.formats.json.services import Mark, Service
@@ -27,9 +25,6 @@ class _Entity(Struct, gc=False):
     """The SDK's spelling."""
 
 
-_ENTITIES = list[_Entity]
-
-
 def _sign(opening: str) -> bool:
     if '"offset"' in opening:
         has_scores = '"confidenceScore"' in opening or '"confidence_score"' in opening
@@ -38,9 +33,9 @@ def _sign(opening: str) -> bool:
     return is_envelope and bool(re.search(r'"entities"\s*:\s*\[\s*\]', opening))
 
 
-def _spans(items: list[Any], line: int, request: Request) -> list[Span]:
+def _spans(entities: tuple[_Entity, ...], line: int, request: Request) -> list[Span]:
     spans = []
-    for each in converted(items, _ENTITIES, _SERVICE.title, line):
+    for each in entities:
         if not (label := each.category or each.type):
             raise InputError(f"“{each.text}” has no category", line=line)
         score = each.confidence_score if each.score is None else each.score
@@ -55,16 +50,16 @@ def _mark(fields: Fields) -> Mark:
     return Mark(id, int(id) if id.isdecimal() and len(id) < 10 else None)
 
 
-_SERVICE = Service(
+AZURE = Service(
     "azure",
     "Azure AI Language",
     _sign,
     lambda item: "offset" in item and "text" in item and ("category" in item or "type" in item),
+    tuple[_Entity, ...],
     _spans,
     frozenset(
         {"kind", "errors", "warnings", "statistics", "modelversion", "is_error", "redactedtext", "redacted_text"}
     ),
     mark=_mark,
     units=(GRAPHEMES, UTF16),
-)
-AZURE = _SERVICE.dialect()
+).dialect()

@@ -1,11 +1,9 @@
 """AWS Comprehend's entities and PII: single responses, batches, and a job's output. Offsets count code points."""
 
 import re
-from typing import Any
 
 from msgspec import Struct
 
-from harem.formats.json.exports import converted
 from harem.formats.json.keys import Fields, pick
 from harem.formats.json.passages import Span
 from harem.formats.json.services import Mark, Service
@@ -21,9 +19,6 @@ class _Entity(Struct, rename="pascal", gc=False):
     score: float | None = None
 
 
-_ENTITIES = list[_Entity]
-
-
 def _sign(opening: str) -> bool:
     if '"BeginOffset"' in opening:
         return '"Type"' in opening
@@ -31,8 +26,7 @@ def _sign(opening: str) -> bool:
     return '"Entities"' in opening and not re.search(r'"Entities"\s*:(?!\s*\[\s*\])', opening)
 
 
-def _spans(items: list[Any], line: int, request: Request) -> list[Span]:
-    entities = converted(items, _ENTITIES, _SERVICE.title, line)
+def _spans(entities: tuple[_Entity, ...], line: int, request: Request) -> list[Span]:
     return [Span(each.begin_offset, each.end_offset, each.type, each.text, each.score) for each in entities]
 
 
@@ -41,13 +35,13 @@ def _mark(fields: Fields) -> Mark:
     return Mark(pick(fields, ("file",), str) or "", pick(fields, ("line", "index"), int))
 
 
-_SERVICE = Service(
+COMPREHEND = Service(
     "comprehend",
     "AWS Comprehend",
     _sign,
     lambda item: "BeginOffset" in item and "Type" in item,
+    tuple[_Entity, ...],
     _spans,
     frozenset({"file", "line", "index", "errorlist", "errors", "responsemetadata", "modelversion", "blocks"}),
     mark=_mark,
-)
-COMPREHEND = _SERVICE.dialect()
+).dialect()

@@ -112,7 +112,9 @@ def added_layers(added: Sequence[Record], passages: Sequence[Passage], request: 
     ):
         return []
     found = [
-        Record(line, {"id": each.id, "text": each.text} | ({"tokens": each.tokens} if each.tokens else {}) | fields)
+        Record(
+            line, {"id": each.id, "text": each.text} | ({"tokens": list(each.tokens)} if each.tokens else {}) | fields
+        )
         for (line, fields), each in zip(added, passages, strict=True)
     ]
     layers = layers_of(Records(found, request))

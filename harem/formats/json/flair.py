@@ -30,12 +30,12 @@ class _Label(Struct, gc=False):
 class _Labelled(Struct, gc=False):
     start_pos: int
     end_pos: int
-    labels: list[_Label]
+    labels: tuple[_Label, ...]
     text: str = ""
 
 
 class _Sentence(Row, gc=False):
-    entities: list[_Labelled]
+    entities: tuple[_Labelled, ...]
 
 
 def _recognises(content: Content, request: Request) -> bool:

@@ -1,12 +1,10 @@
 """Google Natural Language's `analyzeEntities`. Each mention is an entity, and offsets count the request's encoding."""
 
 import re
-from typing import Any
 
 from msgspec import Struct, field
 
 from harem.base.errors import InputError
-from harem.formats.json.exports import converted
 from harem.formats.json.passages import Span
 from harem.formats.json.services import Service
 from harem.formats.json.units import BYTES, UTF16
@@ -41,10 +39,7 @@ class _Mention(_Typed, gc=False):
 
 
 class _Entity(_Typed, gc=False):
-    mentions: list[_Mention]
-
-
-_ENTITIES = list[_Entity]
+    mentions: tuple[_Mention, ...]
 
 
 def _sign(opening: str) -> bool:
@@ -55,9 +50,9 @@ def _sign(opening: str) -> bool:
     return len(opening) < 200 and bool(re.fullmatch(nothing, opening))
 
 
-def _spans(items: list[Any], line: int, request: Request) -> list[Span]:
+def _spans(entities: tuple[_Entity, ...], line: int, request: Request) -> list[Span]:
     spans = []
-    for entity in converted(items, _ENTITIES, _SERVICE.title, line):
+    for entity in entities:
         label = entity.type_among(_TYPES, line)
         for mention in entity.mentions:
             words = mention.text
@@ -68,11 +63,12 @@ def _spans(items: list[Any], line: int, request: Request) -> list[Span]:
     return spans
 
 
-_SERVICE = Service(
+GOOGLE = Service(
     "google",
     "Google Natural Language",
     _sign,
     lambda item: "mentions" in item,
+    tuple[_Entity, ...],
     _spans,
     frozenset(
         {"language", "languagecode", "language_code", "languagesupported", "language_supported"}
@@ -80,5 +76,4 @@ _SERVICE = Service(
     ),
     units=(BYTES, UTF16),
     omits_empty=True,
-)
-GOOGLE = _SERVICE.dialect()
+).dialect()

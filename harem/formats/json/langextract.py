@@ -5,7 +5,6 @@ from typing import Any
 from msgspec import Struct
 
 from harem.base.errors import InputError
-from harem.formats.json.exports import converted
 from harem.formats.json.passages import Span
 from harem.formats.json.services import Service
 from harem.formats.request import Request
@@ -25,17 +24,14 @@ class _Extraction(Struct, gc=False):
     attributes: dict[str, Any] | None = None
 
 
-_EXTRACTIONS = list[_Extraction]
-
-
 def _sign(opening: str) -> bool:
     if '"extraction_class"' in opening and '"char_interval"' in opening:
         return True
     return '"extractions"' in opening and '"document_id"' in opening and '"text"' in opening and '"start' not in opening
 
 
-def _spans(items: list[Any], line: int, request: Request) -> list[Span]:
-    return [_span(each, line, request) for each in converted(items, _EXTRACTIONS, _SERVICE.title, line)]
+def _spans(entities: tuple[_Extraction, ...], line: int, request: Request) -> list[Span]:
+    return [_span(each, line, request) for each in entities]
 
 
 def _span(extraction: _Extraction, line: int, request: Request) -> Span:
@@ -49,7 +45,13 @@ def _span(extraction: _Extraction, line: int, request: Request) -> Span:
     return Span(place.start_pos, place.end_pos, label, quote, attributes=extraction.attributes)
 
 
-_SERVICE = Service(
-    "langextract", "LangExtract", _sign, lambda item: "extraction_class" in item, _spans, frozenset(), "extractions"
-)
-LANGEXTRACT = _SERVICE.dialect()
+LANGEXTRACT = Service(
+    "langextract",
+    "LangExtract",
+    _sign,
+    lambda item: "extraction_class" in item,
+    tuple[_Extraction, ...],
+    _spans,
+    frozenset(),
+    "extractions",
+).dialect()

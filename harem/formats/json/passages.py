@@ -40,7 +40,7 @@ class Passage(Struct, gc=False):
     spans: Sequence[Span] | None
     """None, where the tool failed."""
     line: int
-    tokens: list[str] | None = None
+    tokens: Sequence[str] | None = None
     """Where offsets count them. The text is then these, joined by spaces."""
     facts: Facts | None = None
 
@@ -136,7 +136,9 @@ def _standoff(passage: Passage) -> Standoff:
     spans, line = passage.spans or (), passage.line
     entities = [Entity(span.start, span.end, span.label, "", span.attributes or {}, line) for span in spans]
     quotes = {row: span.quote for row, span in enumerate(spans) if span.quote}
-    return Standoff(Document(passage.id, passage.text or "", entities, line=line), quotes, tokens=passage.tokens)
+    return Standoff(
+        Document(passage.id, passage.text or "", entities, line=line), quotes, tokens=list(passage.tokens or ()) or None
+    )
 
 
 def _refuse_strays(edges: Ints, lengths: Ints, lines: Ints) -> None:

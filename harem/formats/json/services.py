@@ -1,22 +1,25 @@
 """A service's responses, however they were saved: bare, in batches, or in records with an ID or a text."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from msgspec import Struct
+from msgspec import Raw, Struct, defstruct
 
 from harem.base.errors import InputError
 from harem.base.wording import excerpt
 from harem.formats.dialect import OPENING, Content, Dialect
 from harem.formats.json.borrowed_texts import borrow_texts
 from harem.formats.json.documents import id_of
-from harem.formats.json.exports import added_layers, describe
-from harem.formats.json.keys import Fields, Keys, keys_for, lowered, pick
+from harem.formats.json.exports import added_layers, converted, describe
+from harem.formats.json.keys import KEYS, Fields, Keys, keys_for, lowered, pick
 from harem.formats.json.passages import Passage, Span, collection_of
-from harem.formats.json.records import Record, decoded_values, is_json
+from harem.formats.json.records import Record, decoded_values, is_json, opening_records
 from harem.formats.json.units import Unit, as_code_points
 from harem.formats.layers.layer import Layer
 from harem.formats.layers.names import side_of
@@ -45,8 +48,10 @@ class Service(NamedTuple):
     sign: Callable[[str], object]
     """Sought in a text's opening."""
     is_entity: Callable[[Fields], bool]
-    spans: Callable[[list[Any], int, Request], list[Span]]
-    """From a list of its entities, and their line."""
+    entities: Any
+    """The type of a list of them."""
+    spans: Callable[[Any, int, Request], list[Span]]
+    """From such a list, and its line."""
     envelope: frozenset[str]
     """The other keys of a response, in lower case."""
     key: str = "entities"
@@ -74,6 +79,8 @@ class _Result(Struct, gc=False):
 
 
 def _layers(service: Service, content: Content, request: Request) -> list[Layer]:
+    if layer := _uniform_layer(service, content, request):
+        return [layer]
     keys = keys_for(request.settings.json_keys)
     found = _records(service, content, request)
     results = [_results_by_layer(service, record.fields, keys) for record in found]
@@ -89,7 +96,9 @@ def _layers(service: Service, content: Content, request: Request) -> list[Layer]
             # A record's ID names its document, whatever the service called that.
             id = id_of(record.fields, keys) if len(own) == 1 else ""
             for result in own:
-                spans = result.items and service.spans(result.items, record.line, request)
+                spans = result.items and service.spans(
+                    converted(result.items, service.entities, service.title, record.line), record.line, request
+                )
                 passages.append(
                     Passage(id or ("" if result.text is None else result.mark.id), result.text, spans, record.line)
                 )
@@ -97,10 +106,53 @@ def _layers(service: Service, content: Content, request: Request) -> list[Layer]
                 owners.append(further)
         borrow_texts(passages, request, [mark.id for mark in marks], _places(marks))
         describe(passages, owners, request)
-        counted = as_code_points(passages, service.units)
-        layer = Layer(partial(collection_of, passages, request, counted=counted), "key", name, side=side_of(name))
-        layers.append(layer)
+        layers.append(_layer(service, name, passages, request))
     return layers + added_layers(owners, passages, request)
+
+
+def _layer(service: Service, name: str, passages: list[Passage], request: Request) -> Layer:
+    counted = as_code_points(passages, service.units)
+    return Layer(partial(collection_of, passages, request, counted=counted), "key", name, side=side_of(name))
+
+
+def _uniform_layer(service: Service, content: Content, request: Request) -> Layer | None:
+    """Most long files have one response to a record, all alike. Those are decoded by the first one's shape."""
+    if len(opening_records(content)) < 2 or request.settings.json_keys:
+        return None
+    try:
+        first = json.JSONDecoder().raw_decode(content.text, content.text.index("{"))[0]
+    except (ValueError, RecursionError):
+        return None
+    id_key = next((key for key in KEYS["id"] if key in first), "id")
+    rest = {key: value for key, value in first.items() if key not in (id_key, "text")}
+    name, inner = next(iter(rest.items()), ("", None))
+    is_wrapped = len(rest) == 1 and isinstance(inner, dict)
+    response = inner if is_wrapped and inner else rest
+    own = [key for key in response if key.lower() not in service.envelope or key.lower() in _ERRORS]
+    if [key.lower() for key in own] != [service.key] or service.mark(lowered(response)) != _UNMARKED:
+        return None
+
+    def struct(fields: list[Any], **names: str) -> Any:
+        return defstruct("Response", fields, rename=names, forbid_unknown_fields=True, gc=False)
+
+    unread = {f"unread{number}": key for number, key in enumerate(response) if key not in own}
+    fields = [("entities", service.entities), *((field, Raw, Raw()) for field in unread)]
+    about = [("id", str | int, ""), ("text", str | None, None)]
+    if is_wrapped:
+        kind = struct([("response", struct(fields, entities=own[0], **unread)), *about], response=name, id=id_key)
+    else:
+        kind, name = struct([*fields, *about], entities=own[0], id=id_key, **unread), own[0]
+    entities_of = attrgetter("response.entities" if is_wrapped else "entities")
+    with suppress(InputError):  # some record differs, and the general way reads it or says why not
+        passages = [
+            Passage(
+                str(row.id).strip(), row.text, entities_of(row) and service.spans(entities_of(row), line, request), line
+            )
+            for line, row in decoded_values(content.text, kind)
+        ]
+        borrow_texts(passages, request)
+        return _layer(service, name.lower(), passages, request)
+    return None
 
 
 def _records(service: Service, content: Content, request: Request) -> list[Record]:

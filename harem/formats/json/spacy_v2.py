@@ -39,7 +39,7 @@ def _document_type(keys: list[str]) -> Any:
         return defstruct(name, fields, gc=False)
 
     def list_of(kind: Any) -> Any:
-        return list[kind]
+        return tuple[kind, ...]
 
     sentence = struct("Sentence", ("tokens", list_of(token_type([("orth", str)], keys))))
     offsets = ("raw", str | None, None), ("entities", tuple[tuple[int, int, str], ...], ())
@@ -63,14 +63,14 @@ def _layers(content: Content, request: Request) -> list[Layer]:
     ]
 
 
-def _divided(documents: Documents) -> tuple[list[Head], list[list[Any]]]:
+def _divided(documents: Documents) -> tuple[list[Head], list[tuple[Any, ...]]]:
     """Each paragraph was a `Doc`. A number above several of them counts batches, and names none."""
     ids = [document.id for _, document in documents]
     are_names = all(isinstance(each.id, str) or len(each.paragraphs) == 1 for _, each in documents)
     if are_names and None not in ids and len(set(ids)) == len(ids):
         return [Head(str(each.id), line=line) for line, each in documents], [each.paragraphs for _, each in documents]
     paragraphs = [(line, paragraph) for line, document in documents for paragraph in document.paragraphs]
-    return [Head("", line=line) for line, _ in paragraphs], [[paragraph] for _, paragraph in paragraphs]
+    return [Head("", line=line) for line, _ in paragraphs], [(paragraph,) for _, paragraph in paragraphs]
 
 
 def _by_tags(sentences: Sentences, tokens: list[Any], field: str, request: Request) -> Collection:

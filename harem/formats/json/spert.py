@@ -18,8 +18,8 @@ class _Entity(Struct, gc=False):
 
 
 class _Sentence(Row, gc=False):
-    tokens: list[str]
-    entities: list[_Entity]
+    tokens: tuple[str, ...]
+    entities: tuple[_Entity, ...]
     orig_id: str | int | None = None
 
 
