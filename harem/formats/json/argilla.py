@@ -8,7 +8,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Raw, Struct, field
 
 from harem.base.errors import InputError
 from harem.formats.dialect import Content, Dialect
@@ -16,7 +16,7 @@ from harem.formats.json.documents import id_of
 from harem.formats.json.exports import added_layers, converted, describe
 from harem.formats.json.keys import Fields, keys_for, lowered, pick
 from harem.formats.json.passages import Passage, Span, collection_of, lies_on_words
-from harem.formats.json.records import Record, opening_records, records
+from harem.formats.json.records import Record, decoded_values, opening_records, records
 from harem.formats.layers.layer import Layer, Nature
 from harem.formats.request import Request
 from harem.model.collection import Collection
@@ -26,7 +26,7 @@ _OWN_KEYS = {"id", "_server_id", "status", "fields", "responses", "suggestions",
 _OWN_KEYS |= {"text", "tokens", "annotation", "annotation_agent", "prediction", "prediction_agent", "metrics"}
 _FLATTENED = (".responses", ".suggestion")
 _SUBMITTED = ("submitted", "validated")
-_SPANS = list[Span]
+_SPANS = tuple[Span, ...]
 
 
 class _Answer(Struct, gc=False):
@@ -54,6 +54,27 @@ class _Nested(Struct, gc=False):
     suggestions: dict[str, _Suggestion | None] | None = None
 
 
+class _SpanResponse(_Response, gc=False):
+    value: tuple[Span, ...] | None = None
+
+
+class _SpanSuggestion(_Suggestion, gc=False):
+    value: tuple[Span, ...] | None = None
+
+
+class _OfSpans(Struct, gc=False, forbid_unknown_fields=True):
+    """A nested record whose questions are all about spans, and to which nothing was added."""
+
+    fields: dict[str, str | None]
+    id: str | int | None = None
+    status: str | None = None
+    responses: dict[str, tuple[_SpanResponse, ...]] = {}
+    suggestions: dict[str, _SpanSuggestion] = {}
+    metadata: dict[str, Any] = {}
+    vectors: Raw = Raw()
+    server_id: Raw = field(default=Raw(), name="_server_id")
+
+
 Answers = list[tuple[_Answer, ...]]
 """Those of each record."""
 
@@ -67,15 +88,32 @@ def _recognises(content: Content, request: Request) -> bool:
     )
 
 
+def _decoded(content: Content) -> tuple[list[Record], Answers]:
+    """The usual export is decoded by its shape, which is faster. Its records then lack their answers."""
+    try:
+        rows = decoded_values(content.text, _OfSpans)
+    except InputError:
+        found = content.once(records)
+        return found, [tuple(_answers(record.fields, record.line)) for record in found]
+    found = [
+        Record(line, {"id": row.id, "status": row.status, "fields": row.fields, "metadata": row.metadata or None})
+        for line, row in rows
+    ]
+    return found, [tuple(_nested_answers(row)) for _, row in rows]
+
+
+def _nested_answers(record: _Nested | _OfSpans) -> Iterator[_Answer]:
+    for question, responses in (record.responses or {}).items():
+        for each in responses or ():
+            yield _Answer(question, str(each.user_id or "unnamed"), each.value, each.status)
+    for question, suggestion in (record.suggestions or {}).items():
+        if suggestion:
+            yield _Answer(question, None, suggestion.value, scores=suggestion.score)
+
+
 def _answers(fields: Fields, line: int) -> Iterator[_Answer]:
     if "fields" in fields:
-        record = converted(fields, _Nested, _TITLE, line)
-        for question, responses in (record.responses or {}).items():
-            for each in responses or ():
-                yield _Answer(question, str(each.user_id or "unnamed"), each.value, each.status)
-        for question, suggestion in (record.suggestions or {}).items():
-            if suggestion:
-                yield _Answer(question, None, suggestion.value, scores=suggestion.score)
+        yield from _nested_answers(converted(fields, _Nested, _TITLE, line))
     elif "annotation_agent" in fields or "prediction_agent" in fields:
         user = str(fields.get("annotation_agent") or "unnamed")
         yield _Answer("ner", user, _as_objects(fields.get("annotation")), pick(fields, ("status",), str))
@@ -100,15 +138,14 @@ def _as_objects(spans: Any) -> Any:
     return [dict(zip(keys, span, strict=False)) if isinstance(span, list) else span for span in spans]
 
 
-def _counting(found: list[Record]) -> tuple[list[str], Answers]:
+def _is_span(item: Any) -> bool:
+    return isinstance(item, Span) or (isinstance(item, dict) and "start" in item)
+
+
+def _counting(found: list[Record], answers: Answers) -> tuple[list[str], Answers]:
     """The questions about spans, and the answers to them that count."""
-    answers = [
-        tuple([each for each in _answers(record.fields, record.line) if each.value is not None]) for record in found
-    ]
-    lists = [each for own in answers for each in own if isinstance(each.value, list)]
-    questions = {
-        each.question for each in lists if each.value and isinstance(each.value[0], dict) and "start" in each.value[0]
-    }
+    lists = [each for own in answers for each in own if isinstance(each.value, (list, tuple))]
+    questions = {each.question for each in lists if each.value and _is_span(each.value[0])}
     questions = questions or {each.question for each in lists} - {each.question for each in lists if each.value}
     if not questions:
         raise InputError("no record has a response or a suggestion with spans", line=1)
@@ -117,8 +154,10 @@ def _counting(found: list[Record]) -> tuple[list[str], Answers]:
     unfinished = ("pending", "discarded", "draft") if "completed" in statuses else ("discarded", "draft")
 
     def counts(answer: _Answer, status: Any) -> bool:
-        if answer.question not in questions or answer.user is None:
-            return answer.question in questions
+        if answer.question not in questions or answer.value is None:
+            return False
+        if answer.user is None:
+            return True
         return answer.status.lower() in _SUBMITTED if answer.status else status not in unfinished
 
     kept = [
@@ -130,8 +169,8 @@ def _counting(found: list[Record]) -> tuple[list[str], Answers]:
     return sorted(questions), kept
 
 
-def _spans(answer: _Answer, line: int) -> list[Span]:
-    spans = answer.value and converted(answer.value, _SPANS, _TITLE, line)
+def _spans(answer: _Answer, line: int) -> tuple[Span, ...]:
+    spans = answer.value if isinstance(answer.value, tuple) else converted(answer.value, _SPANS, _TITLE, line)
     if isinstance(answer.scores, list) and len(answer.scores) == len(spans):
         for span, score in zip(spans, converted(answer.scores, list[float | None], _TITLE, line), strict=True):
             span.score = score
@@ -160,8 +199,9 @@ def _is_added(key: str) -> bool:
 
 
 def _layers(content: Content, request: Request) -> list[Layer]:
-    found, keys = content.once(records), keys_for(request.settings.json_keys)
-    questions, answers = _counting(found)
+    keys = keys_for(request.settings.json_keys)
+    found, answers = _decoded(content)
+    questions, answers = _counting(found, answers)
     texts = [
         lowered(record.fields["fields"])
         if isinstance(record.fields.get("fields"), dict)
