@@ -18,6 +18,7 @@ __all__ = [
     "score_tags",
     "tag",
     "whole_text",
+    "write",
 ]
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
         score_tags,
         tag,
         whole_text,
+        write,
     )
 
 

@@ -13,6 +13,7 @@ from harem.base.encoding import decode
 from harem.base.errors import InputError
 from harem.base.files import PathLike, read_bytes, unix_lines
 from harem.base.folders import files_in
+from harem.base.foreign import foreign_kind
 from harem.base.names import fold
 from harem.formats.answers.dialect import folder_of_answers
 from harem.formats.file import Opened, naming_the_file
@@ -22,7 +23,7 @@ from harem.formats.layers.authors import of_author
 from harem.formats.layers.choosing import chosen
 from harem.formats.layers.layer import NOTHING, Layer, Nature
 from harem.formats.overlap import cover_the_same
-from harem.formats.registry import format_of, is_whole
+from harem.formats.registry import binary, format_of, is_a_tools, is_whole
 from harem.formats.request import Request
 from harem.formats.standoff.brat import folder_offer
 from harem.formats.taking import Offer, taken
@@ -76,9 +77,14 @@ def _offer(folder: Path, request: Request) -> Offer:
     if not paths:
         raise InputError("the folder holds no file to read")
     contents = {path.relative_to(folder).as_posix(): read_bytes(path) for path in paths}
-    if request.gold and _are_answers(contents, request):
+    is_text = not any(binary(data) or foreign_kind(data) for data in contents.values())
+    if request.gold and is_text and _are_answers(contents, request):
         return folder_of_answers(contents, request)
-    if not request.format and not any(format_of(decode(data), request.settings) for data in contents.values()):
+    if (
+        is_text
+        and not request.format
+        and not any(format_of(decode(data), request.settings) for data in contents.values())
+    ):
         raise InputError("the folder holds no file in a known format")
     files = []
     for name, data in contents.items():
@@ -92,7 +98,9 @@ def _offer(folder: Path, request: Request) -> Offer:
     formats = Counter((file.offer.format, file.offer.title) for file in files)
     encodings = dict.fromkeys(file.offer.encoding for file in files)
     (format, title), _ = formats.most_common(1)[0]
-    return Offer(format, title, _by_part(files, request), folder_checksum(contents), " and ".join(encodings))
+    return Offer(
+        format, title, _by_part(files, request), folder_checksum(contents), " and ".join(filter(None, encodings))
+    )
 
 
 def _brat_offer(folder: Path, paths: list[Path], request: Request) -> Offer:
@@ -149,7 +157,7 @@ def _are_answers(contents: dict[str, bytes], request: Request) -> bool:
 
 def _is_document(text: str, request: Request) -> bool:
     """In its own right; or in the gold's format, with offsets in JSON or within an element that is no entity."""
-    if is_whole(text, request.settings):
+    if is_whole(text, request.settings) or is_a_tools(text, request.settings):
         return True
     format = request.gold.source.format if request.gold else ""
     if format == "json":

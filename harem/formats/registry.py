@@ -131,6 +131,12 @@ def is_whole(text: str, settings: Settings) -> bool:
     return any(dialect.name == format and dialect.whole(text) for dialect in DIALECTS)
 
 
+def is_a_tools(text: str, settings: Settings) -> bool:
+    """Whether it is one tool's own JSON, such as a service's response, and so no language model's answer."""
+    dialect = recognised(Content(text), Request("", settings, "gold"))
+    return dialect is not None and dialect.family == "json"
+
+
 def names() -> list[str]:
     return [*(dialect.name for dialect in DIALECTS), *_entry_points()]
 

@@ -221,3 +221,24 @@ def test_a_foreign_file_is_refused_by_name(run_harem, gold, file, data, name):
     path = file("folder/other", data)
     for command in ("evaluate", gold, path), ("evaluate", path.parent, gold), ("audit", path):
         assert f"this is {name}" in run_harem(*command, status=2).err
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.conll", "out.xml", "out.sgml"])
+def test_written_documents_read_back(gold, tmp_path, name):
+    documents = [harem.Document(f"d{n}", TEXTS[n], [harem.Entity(*SPANS[n][0])]) for n in range(2)]
+    harem.write(documents, tmp_path / name)
+    assert counts(harem.evaluate(gold, tmp_path / name)) == SCORE
+
+
+def test_writing_says_what_is_lost(tmp_path):
+    nested = [{"text": "Rio Tejo", "entities": [[0, 8, "LOC"], [4, 8, "LOC"]]}]
+    with pytest.warns(UserWarning, match="columns cannot hold"):
+        harem.write(nested, tmp_path / "out", to="columns", scheme="bilou")
+    assert (tmp_path / "out").read_text().split() == ["Rio", "B-LOC", "Tejo", "L-LOC"]
+
+
+def test_a_bare_list_of_entities_for_each_of_the_gold_s_texts(scored):
+    results = [[{"entity_type": label, "start": a, "end": b, "score": 0.8}] for ((a, b, label),) in SPANS]
+    assert scored(json.dumps(results)) == SCORE
+    with pytest.raises(harem.InputError, match="one for each of the gold's"):
+        scored(json.dumps([*results, []]))

@@ -205,6 +205,8 @@ def _documents(source: Records, values: list[Any], tokens: list[Any], present: l
         text if text is not None else " ".join(words) if words else golds.next_of(head.id)
         for text, words, head in zip(source.column(source.keys["text"], str, present), tokens, heads, strict=True)
     ]
+    if set(texts) == {None} and len(present) == 1 and len(in_gold := source.request.gold_texts()) == len(texts):
+        texts = list(in_gold.values())  # nothing but a list of entities for each of the gold's texts
     first = next((n for n, items in enumerate(values) if type(items) is list and items), None)
     if first is not None and isinstance(entity := values[first][0], dict):
         line, fields = source.records[first]
@@ -232,5 +234,8 @@ def _no_text(record: Record, id: str, request: Request) -> InputError:
         cause = f"this record has no text, and the gold has no ID {id!r}"
         ids = f"its IDs go from {known[0]!r} to {known[-1]!r}{numbered_how}"
         return InputError(f"{cause}: {ids}. Give the gold's IDs, or each record's text", line=line)
+    if list(fields) == ["entities"]:
+        cause = "a bare list does not say which text it is for, unless there is one for each of the gold's"
+        return InputError(f'{cause}; write each record as {{"text": …, "entities": […]}}', line=line)
     has = ", ".join(list(fields)[:8]) or "none"
     return InputError(f"no text under a known key (this has: {has}); name it with --json-keys text=KEY", line=line)

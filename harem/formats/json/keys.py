@@ -28,7 +28,7 @@ TOKEN_KEYS = ("text", "word", "token", "form")
 """Where a token that is an object keeps its word."""
 KEYS = {
     "id": ("id", "doc_id", "docid", "document_id"),
-    "text": ("text", "doc_text", "data", "content", "sentence"),
+    "text": ("text", "doc_text", "data", "content", "sentence", "full_text"),
     "entities": ("spans", "entities", "ents", "label", "labels", "annotations", "predictions"),
     "start": tuple(dict.fromkeys(["start", *(start for start, _ in EDGES)])),
     "end": tuple(dict.fromkeys(["end", *(end for _, end in EDGES)])),

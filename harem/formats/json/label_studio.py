@@ -6,6 +6,7 @@ task with none is left out. Predictions are never gold.
 
 import dataclasses
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -17,7 +18,7 @@ from harem.formats.dialect import Content, Dialect
 from harem.formats.json.documents import Records, by_spans
 from harem.formats.json.keys import Fields, Keys, keys_for, lowered, pick
 from harem.formats.json.layers import layers_of
-from harem.formats.json.records import Record, opening_records, records
+from harem.formats.json.records import Record, decoded_values, opening_records, records
 from harem.formats.layers.layer import NOTHING, Layer, Nature
 from harem.formats.request import Request
 from harem.model.collection import Collection
@@ -42,7 +43,7 @@ class _Region(Struct, gc=False):
 class _Work(Struct, gc=False):
     """An annotation or a prediction."""
 
-    result: list[_Region] = []
+    result: tuple[_Region, ...] = ()
     was_cancelled: bool | None = False
     skipped: bool | None = False
     ground_truth: bool | None = False
@@ -58,10 +59,10 @@ class _Work(Struct, gc=False):
 class _Task(Struct, gc=False):
     data: dict[str, Any]
     id: int | float | str | None = None
-    annotations: list[_Work] = []
-    completions: list[_Work] = []
+    annotations: tuple[_Work, ...] = ()
+    completions: tuple[_Work, ...] = ()
     """What older releases call annotations."""
-    predictions: list[_Work | int | float] = []
+    predictions: tuple[_Work | int | float, ...] = ()
 
     def done(self) -> list[_Work]:
         return [work for work in self.annotations + self.completions if not (work.was_cancelled or work.skipped)]
@@ -91,13 +92,14 @@ def _recognises(content: Content, request: Request) -> bool:
 
 
 def _tasks(content: Content) -> Tasks:
+    with suppress(InputError):  # the quick way takes no null, and no list of tasks under a key
+        return decoded_values(content.text, _Task)
     tasks = []
     for line, fields in content.once(records):
-        given = (
-            {key: value for key, value in fields.items() if value is not None} if None in fields.values() else fields
-        )
         try:
-            tasks.append((line, msgspec.convert(given, _Task)))
+            tasks.append(
+                (line, msgspec.convert({key: value for key, value in fields.items() if value is not None}, _Task))
+            )
         except msgspec.ValidationError as error:
             raise InputError(f"not a task of Label Studio: {error}", line=line) from None
     return tasks
@@ -157,17 +159,14 @@ def _of_control(control: str, works_of: WorksOf, task: _Task) -> list[_Work]:
             for region in work.result
             if region.from_name == control or (region.id in own and not region.is_labelled)
         ]
-        works.append(msgspec.structs.replace(work, result=kept))
+        works.append(msgspec.structs.replace(work, result=tuple(kept)))
     return works
 
 
 def _added_layers(content: Content, tasks: Tasks, request: Request) -> list[Layer]:
     """Those of keys that someone has added to the tasks, or to their data."""
     found, keys = [], keys_for(request.settings.json_keys)
-    if not any(
-        _has_more(record.fields) or _has_more(task.data)
-        for record, (_, task) in zip(content.once(records), tasks, strict=True)
-    ):
+    if not _has_added_keys(content, tasks):
         return []
     for (line, fields), (_, task) in zip(content.once(records), tasks, strict=True):
         added = {key: value for key, value in (lowered(task.data) | fields).items() if key not in _OWN_KEYS}
@@ -178,8 +177,16 @@ def _added_layers(content: Content, tasks: Tasks, request: Request) -> list[Laye
     return [layer for layer in layers if layer.nature is not Nature.OTHER and layer.kind != NOTHING]
 
 
-def _has_more(fields: Fields) -> bool:
-    return any(type(fields[key]) in (list, dict) for key in fields.keys() - _OWN_KEYS)
+def _has_added_keys(content: Content, tasks: Tasks) -> bool:
+    """Whether any holds a list or an object; found without building what the tasks hold."""
+    if any(type(value) in (list, dict) for _, task in tasks for value in task.data.values()):
+        return True
+    values = (
+        bytes(fields[key])
+        for _, fields in decoded_values(content.text, dict[str, msgspec.Raw])
+        for key in fields.keys() - _OWN_KEYS
+    )
+    return any(value.startswith((b"[", b"{")) and value != b"{}" for value in values)
 
 
 def _model(work: _Work) -> str:
@@ -224,6 +231,8 @@ def _text(task: _Task, spans: list[Fields], keys: Keys) -> str | None:
 
 def _spans(work: _Work) -> list[Fields]:
     """The labelled regions. Whatever else was said of one, such as a choice, is its attribute."""
+    if not work.result:
+        return []
     regions = [region for region in work.result if "start" in region.value]
     spans: dict[object, Fields] = {}
     for region in sorted(regions, key=lambda region: "labels" not in region.value):

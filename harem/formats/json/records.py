@@ -135,8 +135,7 @@ def _record(line: int, value: Any) -> Record:
     if isinstance(value, list) and value and all(type(item) in (str, int) for item in value):
         return Record(line, {"tags": value})
     if isinstance(value, list) and all(isinstance(item, dict) for item in value):
-        cause = "a bare list does not say which text it is for"
-        raise InputError(f'{cause}; write each record as {{"text": …, "entities": […]}}', line=line)
+        return Record(line, {"entities": value})
     if not isinstance(value, dict):
         raise InputError("expected a JSON object with a text and its entities, or tokens and their tags", line=line)
     return Record(line, lowered(value))

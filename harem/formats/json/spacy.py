@@ -10,7 +10,7 @@ from harem.formats.layers.likeness import likeness
 from harem.formats.request import Request
 from harem.model.collection import categories_in
 
-_IN_ORDER = ("ents", "spans.sc")
+IN_ORDER = ("ents", "spans.sc")
 _OWN_KEYS = ("ents", "spans", "sents", "cats")
 
 
@@ -29,14 +29,14 @@ def _layers(content: Content, request: Request) -> list[Layer]:
     # Keys or names that someone has added say more than spaCy's defaults do.
     if any(layer.usual or layer.side or name.partition(".")[0] not in _OWN_KEYS for name, layer in annotations.items()):
         return layers
-    for name in _IN_ORDER:
+    for name in IN_ORDER:
         if name in annotations and not annotations[name].empty:
-            annotations[name].usual = not _may_be_the_gold(annotations[name], list(annotations.values()), request)
+            annotations[name].usual = not may_be_the_gold(annotations[name], list(annotations.values()), request)
             break
     return layers
 
 
-def _may_be_the_gold(default: Layer, annotations: list[Layer], request: Request) -> bool:
+def may_be_the_gold(default: Layer, annotations: list[Layer], request: Request) -> bool:
     """A run may keep the gold in spaCy's usual place, and its own answers beside it."""
     others = [layer for layer in annotations if layer is not default and not layer.fault]
     if request.gold is None or default.fault:

@@ -16,7 +16,7 @@ from harem.base.errors import InputError
 from harem.formats.dialect import Content, Dialect, no_text
 from harem.formats.json.documents import id_of
 from harem.formats.json.keys import keys_for
-from harem.formats.json.spacy import _IN_ORDER, _may_be_the_gold
+from harem.formats.json.spacy import IN_ORDER, may_be_the_gold
 from harem.formats.json.spacy_strings import numbered_strings
 from harem.formats.layers.layer import Layer
 from harem.formats.layers.names import side_of
@@ -176,10 +176,10 @@ def _layers(content: Content, request: Request) -> list[Layer]:
     ]
     if not layers or docs.columns.keys() >= {_ENT_IOB, _ENT_TYPE}:
         layers.insert(0, Layer(partial(_ents, docs), "key", "ents", silent_if_empty=True))
-    defaults = [layer for name in _IN_ORDER for layer in layers if layer.name == name and not layer.empty]
+    defaults = [layer for name in IN_ORDER for layer in layers if layer.name == name and not layer.empty]
     # A name that someone has chosen says more than spaCy's defaults do.
     if defaults and not any(layer.side for layer in layers):
-        defaults[0].usual = not _may_be_the_gold(defaults[0], layers, request)
+        defaults[0].usual = not may_be_the_gold(defaults[0], layers, request)
     return layers
 
 

@@ -1,6 +1,8 @@
 """The layers of a binary table's cells, whose rows are records or else tokens."""
 
+import re
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 
 from harem.formats.columns.conll2003 import CONLL2003
 from harem.formats.columns.conllu import CONLLU
@@ -17,6 +19,7 @@ from harem.formats.request import Request
 from harem.formats.tables.rows import header_of, records_of
 
 _OPENING_ROWS = 100
+_BREAK = re.compile("[\t\n\r]")
 
 
 def _written(cell: object) -> str:
@@ -30,15 +33,18 @@ def _as_text(row: Iterable[object]) -> list[str]:
     return [cell if type(cell) is str else _written(cell) for cell in row]
 
 
+def _on_one_line(column: list[str]) -> list[str]:
+    return [_BREAK.sub(" ", cell) for cell in column] if _BREAK.search("".join(column)) else column
+
+
 def layers_of_cells(rows: Sequence[Sequence[object]], request: Request) -> list[Layer]:
     """None, if they hold neither."""
     keys = keys_for(request.settings.json_keys)
     if header_of([(0, _as_text(row)) for row in rows[:_OPENING_ROWS]], keys):
         filled = [(line, cells) for line, cells in enumerate(map(_as_text, rows), 1) if any(cells)]
         return layers_of(Records(records_of(filled, keys), request))
-    columns = [_as_text(column) for column in zip(*rows, strict=True)]
-    text = "\0".join(map("\1".join, zip(*filter(any, columns), strict=True)))
-    content = Content(text.translate(str.maketrans("\t\n\r\0\1", "   \n\t")) + "\n")
+    columns = [_on_one_line(_as_text(map(itemgetter(place), rows))) for place in range(len(rows[0]) if rows else 0)]
+    content = Content("\n".join(map("\t".join, zip(*filter(any, columns), strict=True))) + "\n")
     if not may_be_columns(content.text):
         return []
     dialect = next((each for each in (HIPE, GERMEVAL, CONLLU, CONLL2003) if each.recognises(content, request)), COLUMNS)

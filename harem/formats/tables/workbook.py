@@ -1,6 +1,7 @@
 """A spreadsheet's workbook. Each sheet that holds annotation has layers of its own."""
 
 import io
+from collections.abc import Iterator
 from typing import Any
 
 from harem.base import limits
@@ -18,7 +19,7 @@ def _is_workbook(data: bytes) -> bool:
     return data.startswith(ZIP) and (b"xl/workbook" in data or b"opendocument.spreadsheet" in data[:200])
 
 
-def _sheets(data: bytes) -> dict[str, list[list[Any]]]:
+def _sheets(data: bytes) -> Iterator[tuple[str, list[list[Any]]]]:
     import zipfile
 
     with needing("python-calamine", "reading a workbook"):
@@ -28,19 +29,17 @@ def _sheets(data: bytes) -> dict[str, list[list[Any]]]:
         if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > limits.FILE_BYTES:
             raise InputError(f"unzipped, it holds more than the limit of {limits.FILE_BYTES >> 20} MB")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
-        return {name: sheet.to_python(skip_empty_area=False) for name, sheet in sheets.items()}
+        for name in book.sheet_names:
+            yield name, book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"the workbook is damaged: {error}") from None
 
 
 def _layers(content: Content, request: Request) -> list[Layer]:
-    sheets = {
-        name: layers_of_cells(rows, request)
-        for name, rows in content.kept("sheets", lambda: _sheets(content.binary)).items()
-    }
-    annotated = {name: own for name, own in sheets.items() if any(_has_tags(layer) for layer in own)}
-    annotated = annotated or {name: own for name, own in sheets.items() if own}
+    sheets = {name: layers_of_cells(rows, request) for name, rows in _sheets(content.binary)}
+    annotated = {name: own for name, own in sheets.items() if own}
+    if len(annotated) > 1:
+        annotated = {name: own for name, own in annotated.items() if any(map(_has_tags, own))} or annotated
     if not annotated:
         raise InputError("no sheet has a column of tokens and one of tags")
     if len(annotated) == 1:

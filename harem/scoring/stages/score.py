@@ -26,7 +26,7 @@ def score(alignment: Alignment, settings: Settings = DEFAULTS) -> Result:
     with settings.checking("by"):
         of_fields, asked = _field_breakdowns(fields, settings.by or (), list(by))
     by |= {key: document_rows(by_document, fields.values(field)) for key, field in of_fields.items()}
-    cores = {name: tally.core().round(9).tolist() for name, tally in by_document.items()}
+    cores = {name: zip(*tally.core().round(9).T.tolist(), strict=True) for name, tally in by_document.items()}
     return Result(
         gold=header.gold.name,
         run=header.run.name,
@@ -41,7 +41,9 @@ def score(alignment: Alignment, settings: Settings = DEFAULTS) -> Result:
         asked=asked,
         advice=advice_on(alignment),
         anomalies=in_document_order(alignment.anomalies, alignment.texts),
-        documents={head.id: {name: tuple(rows[n]) for name, rows in cores.items()} for n, head in enumerate(heads)},
+        documents={
+            head.id: dict(zip(cores, rows, strict=True)) for head, *rows in zip(heads, *cores.values(), strict=True)
+        },
     )
 
 
