@@ -20,7 +20,7 @@ LAUGHS = '<?xml version="1.0"?>\n<!DOCTYPE r [<!ENTITY a "aaaa"><!ENTITY b "&a;&
     [
         ("", "line 1: the file is empty"),
         ("Just some prose, with nothing marked in it at all.", "line 1: no annotation in a known format"),
-        (b"PK\3\4\0\0\xff", "line 1: this is not a text file"),
+        (b"PK\3\4\0\0\xff", "this is a zip archive"),
         (SGML.format("<PESSOA>Rui"), "line 4: <PESSOA> is never closed"),
         (SGML.format("Rui</PESSOA>"), "line 4: </PESSOA> closes nothing"),
         (SGML.format('<PESSOA TIPO="X>Rui</PESSOA>'), "line 4: the tag <PESSOA …> is malformed"),

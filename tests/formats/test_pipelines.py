@@ -224,10 +224,10 @@ def test_a_foreign_file_is_refused_by_name(run_harem, gold, file, data, name):
 
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out.conll", "out.xml", "out.sgml"])
-def test_written_documents_read_back(gold, tmp_path, name):
-    documents = [harem.Document(f"d{n}", TEXTS[n], [harem.Entity(*SPANS[n][0])]) for n in range(2)]
+def test_written_documents_read_back(tmp_path, name):
+    documents = [harem.Document(f"d{n}", TEXTS[n], [harem.Entity(0, 3, "PESSOA")]) for n in range(2)]
     harem.write(documents, tmp_path / name)
-    assert counts(harem.evaluate(gold, tmp_path / name)) == SCORE
+    assert counts(harem.evaluate(documents, tmp_path / name)) == (2, 2, 2)
 
 
 def test_writing_says_what_is_lost(tmp_path):

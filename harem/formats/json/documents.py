@@ -160,7 +160,7 @@ def _with_items(source: Records, value_of: ValueOf) -> tuple[Records, list[Any]]
     keys = source.keys
     by_id: dict[str | int, list[tuple[Record, Any]]] = {}
     # With no ID, neighbours with one text are one document.
-    neighbours = groupby(found, lambda each: _text_or_tokens(each[0].fields, keys))
+    neighbours = groupby(found, lambda each: _text_or_tokens(each[0].fields, keys) or object())
     for number, (_, group) in enumerate(neighbours):
         for record, items in group:
             by_id.setdefault(id_of(record.fields, keys) or number, []).append((record, items))
@@ -181,7 +181,7 @@ def _with_items(source: Records, value_of: ValueOf) -> tuple[Records, list[Any]]
 
 
 def _text_or_tokens(fields: Fields, keys: Keys) -> str:
-    return str(pick(fields, (*keys["text"], *keys["tokens"]), str | list))
+    return str(pick(fields, (*keys["text"], *keys["tokens"]), str | list) or "")
 
 
 def _tokens_under_another_key(fields: Fields, text: str) -> list[str] | None:
@@ -205,7 +205,7 @@ def _documents(source: Records, values: list[Any], tokens: list[Any], present: l
         text if text is not None else " ".join(words) if words else golds.next_of(head.id)
         for text, words, head in zip(source.column(source.keys["text"], str, present), tokens, heads, strict=True)
     ]
-    if set(texts) == {None} and len(present) == 1 and len(in_gold := source.request.gold_texts()) == len(texts):
+    if set(texts) == {None} and present == ["entities"] and len(in_gold := source.request.gold_texts()) == len(texts):
         texts = list(in_gold.values())  # nothing but a list of entities for each of the gold's texts
     first = next((n for n, items in enumerate(values) if type(items) is list and items), None)
     if first is not None and isinstance(entity := values[first][0], dict):
