@@ -32,7 +32,7 @@ from harem.model.documents import Anomaly
 from harem.model.metadata import Metadata, folder_fields
 from harem.model.source import Account
 
-_MOST_FILES = 0.5
+_MOST_FILES, _SAMPLE = 0.5, 100
 _OFFSETS = re.compile(r'"start\w*"\s*:\s*\d|\[\s*\d+\s*,\s*\d|"(?:entities|spans)"\s*:\s*\[\s*\]')
 _ANSWER_TAGS = ("answer", "output", "result", "response", "entities")
 _TELLING = [Nature.CHUNKS, Nature.ENTITIES, Nature.UNCLEAR, Nature.OTHER]
@@ -151,8 +151,8 @@ def _are_answers(contents: dict[str, bytes], request: Request) -> bool:
         return False
     if request.gold and request.gold.source.checksum == folder_checksum(contents):
         return False
-    documents = sum(_is_document(unix_lines(decode(data)), request) for data in contents.values())
-    return documents < _MOST_FILES * len(contents)
+    sample = list(contents.values())[:: len(contents) // _SAMPLE + 1]
+    return sum(_is_document(unix_lines(decode(data)), request) for data in sample) < _MOST_FILES * len(sample)
 
 
 def _is_document(text: str, request: Request) -> bool:

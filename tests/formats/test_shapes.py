@@ -161,7 +161,7 @@ SOUND, TWICE = (lines(record([[0, 3, "PER"]], text=f"Ana em {city}")) for city i
         ("Ana\tB-PER\n\nRui\tB-PER\n", lines({"id": 0, "entities": ONE}), {}, "no ID '0'.*numbered from 1"),
         (GOLD, lines({"text": TEXT}), {"run_column": "pred"}, "there is no key 'pred'"),
         (GOLD, lines(record(output="Ana: PER")), {}, "--run-format answers"),
-        (GOLD, json.dumps([objects(ALL)]), {}, "does not say which text"),
+        (GOLD, json.dumps([objects(ALL)] * 5), {}, "does not say which text"),
     ],
 )
 def test_a_refusal_names_its_cause(score, gold, run, settings, message):

@@ -12,9 +12,10 @@ from harem.model.collection import Collection
 from harem.model.schemes import TAG
 from harem.text.units import count_lines
 
-_OPENING = 20_000
+_OPENING = 5000
 _MARKS = str.maketrans(",;[]'\"", "      ")
 """What may stand between tags, as where Python has printed each list."""
+_FIRST_TAG = re.compile(r"""[\s\['"]*+(?:[O_]\b|[A-Za-z]-|LABEL_|\d)""")
 _HEADING = re.compile(r"(?i)\s*\W?(?:tags?|labels?|ner_tags|pred\w*)\W?\n")
 
 
@@ -27,12 +28,15 @@ def _rows(text: str) -> list[list[str]]:
 def _recognises(content: Content, request: Request) -> bool:
     """Rows of one width may be a gold's token and tags, though its tokens look like tags."""
     text = content.text
-    rows = [row for row in _rows(text if len(text) < _OPENING else text[:_OPENING].rpartition("\n")[0]) if row]
+    if not _FIRST_TAG.match(text, heading.end() if (heading := _HEADING.match(text)) else 0):
+        return False
+    rows = [row for row in _rows(text if len(text) < _OPENING else text[:_OPENING].rsplit(maxsplit=1)[0]) if row]
     values = {value for row in rows for value in row}
     are_tags = values <= {"O"} or any("-" in value for value in values)
     if not values or not ((are_tags and all(map(TAG.fullmatch, values))) or None not in map(id_in, values)):
         return False
-    return request.gold is not None or len({len(row) for row in rows}) > 1 or len(rows[0]) == 1
+    widths = set(map(len, rows if len(text) < _OPENING else rows[:-1]))
+    return request.gold is not None or len(widths) > 1 or widths == {1}
 
 
 def _layers(content: Content, request: Request) -> list[Layer]:

@@ -1,9 +1,10 @@
 """Records that annotate the same documents again, with a key that says whose each is."""
 
 from collections import defaultdict
+from functools import lru_cache, partial
 
 from harem.formats.json.documents import Records, id_of
-from harem.formats.json.keys import Fields, pick
+from harem.formats.json.keys import pick
 from harem.formats.json.records import Record
 from harem.formats.layers.names import side_of
 
@@ -21,15 +22,17 @@ Authors = dict[str, list[Record]]
 def authors_of(source: Records) -> tuple[str, Authors]:
     """What they are, and each one's records. None, unless two share a document: divided work is one annotation."""
     sample = [record.fields for record in source.records[:_SAMPLE]]
-    for kind, names in _KNOWN.items():
-        if any(name in fields for fields in sample for name in names):
+    for kind, known in _KNOWN.items():
+        if names := tuple(name for name in known if any(name in fields for fields in sample)):
             authors = _grouped(source, names)
-            if _shared(authors, source):
+            if len(authors) > 1 and _shared(authors, source):
                 return kind, authors
     keys = source.keys
     scalars = dict.fromkeys(key for fields in sample for key, value in fields.items() if isinstance(value, str | int))
     for key in scalars:
         if key in (*keys["id"], *keys["text"], *keys["tokens"]):
+            continue
+        if len({str(fields.get(key)) for fields in sample}) > _MOST_AUTHORS:
             continue
         authors = _grouped(source, (key,))
         if 1 < len(authors) <= _MOST_AUTHORS:
@@ -42,15 +45,15 @@ def authors_of(source: Records) -> tuple[str, Authors]:
 
 def _grouped(source: Records, names: tuple[str, ...]) -> Authors:
     authors = defaultdict(list)
-    for record in source.records:
-        authors[_author(record.fields, names)].append(record)
+    name_of = lru_cache(None, typed=True)(partial(_author, key=names[0]))
+    for record, value in zip(source.records, source.column(names, (str, int), list(names)), strict=True):
+        authors[name_of(value)].append(record)
     return authors
 
 
-def _author(fields: Fields, names: tuple[str, ...]) -> str:
-    value = pick(fields, names, str | int)
+def _author(value: str | int | None, key: str) -> str:
     if isinstance(value, bool):  # as in `is_gold`
-        return names[0] if value else "other"
+        return key if value else "other"
     return "unnamed" if value in (None, "") else str(value)
 
 

@@ -33,6 +33,8 @@ def _layers(content: Content, request: Request) -> list[Layer]:
 
 def _by_user(examples: list[Record]) -> list[Record]:
     """Older exports put the spans of all users in one list, each with its `user`."""
+    if not any("annotations" in example.fields for example in examples):
+        return examples
     found = []
     for line, fields in examples:
         spans = [span for span in pick(fields, ("annotations",), list) or () if isinstance(span, dict)]

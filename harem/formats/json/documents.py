@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from harem.base.errors import InputError
 from harem.base.wording import excerpt
 from harem.formats.gold_texts import GoldTexts
-from harem.formats.json.facts import facts_of, has_facts
+from harem.formats.json.facts import facts_of, may_be_a_fact
 from harem.formats.json.keys import TOKEN_KEYS, Fields, Keys, keys_for, pick, refuse_missing_keys
 from harem.formats.json.records import Record
 from harem.formats.json.spans import entity_fields, settle_records, standoff_of
@@ -30,7 +30,7 @@ OF_DOCUMENT = {"alts": list[Alt], "omitted": list[tuple[int, int]], "faults": li
 ValueOf = Callable[[Fields], Any]
 ABSENT: Any = object()
 _NONE: Any = ()
-"""For a document's empty lists. It becomes columns straight away, and most never have an ALT or a fault."""
+"""For a document's empty lists. It becomes columns straight away, and most of them stay empty."""
 
 
 class Records(NamedTuple):
@@ -61,12 +61,12 @@ class Records(NamedTuple):
         keys = self.keys
         ids = ["" if id is None else _written_id(id) for id in self.column(keys["id"], (str, int, float), present)]
         lines = [record.line for record in self.records]
-        if not has_facts(present):
+        if not any(may_be_a_fact(key, (record.fields.get(key) for record in self.records)) for key in present):
             return [Head(id, line=line) for id, line in zip(ids, lines, strict=True)]
         facts = [facts_of(record.fields, keys) for record in self.records]
         return [
-            Head(id, genres, variety, line, metadata=others)
-            for id, line, (genres, variety, others) in zip(ids, lines, facts, strict=True)
+            Head(id, own.genres, own.variety, line, metadata=own.others)
+            for id, line, own in zip(ids, lines, facts, strict=True)
         ]
 
 
@@ -215,7 +215,7 @@ def _documents(source: Records, values: list[Any], tokens: list[Any], present: l
     if None in texts:
         raise _no_text(source.records[texts.index(None)], heads[texts.index(None)].id, source.request)
     documents = [
-        Document(each.id, text, [], _NONE, _NONE, each.genres, each.variety, each.line, "", "", _NONE, each.metadata)
+        Document(each.id, text, _NONE, _NONE, _NONE, each.genres, each.variety, each.line, "", "", _NONE, each.metadata)
         for each, text in zip(heads, texts, strict=True)
     ]
     for key in filter(present.__contains__, OF_DOCUMENT):

@@ -1,6 +1,9 @@
 """What a record says of its document, besides its text and annotation."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
 
 from harem.formats.json.keys import KEYS, Fields, Keys, pick
 from harem.model.metadata import GENRE_KEYS, VARIETY_KEYS, Metadata, add_field, as_metadata
@@ -8,17 +11,18 @@ from harem.model.metadata import GENRE_KEYS, VARIETY_KEYS, Metadata, add_field, 
 METADATA_KEY = "document_metadata"
 """Where harem's own JSON keeps the fields. At the top, one such as `answer` could pass for another tool's sign."""
 _NO_FACTS = frozenset({"id", "text", "spans", "entities", "tokens", "ner_tags", "ner", "tokenized_text", "contest"})
+_OWN_FIELDS = frozenset((*GENRE_KEYS, *VARIETY_KEYS))
 
 
-class Facts(NamedTuple):
+class Facts(Struct, gc=False):
     genres: tuple[str, ...]
     variety: str
     others: Metadata
 
 
-def has_facts(present: list[str]) -> bool:
-    """Most large corpora have none."""
-    return not _NO_FACTS.issuperset(present)
+def may_be_a_fact(key: str, values: Iterable[Any]) -> bool:
+    """Most large corpora have no such key."""
+    return key not in _NO_FACTS and (key in GENRE_KEYS or not {*map(type, values)} <= {list, type(None)})
 
 
 def facts_of(fields: Fields, keys: Keys) -> Facts:
@@ -30,6 +34,8 @@ def facts_of(fields: Fields, keys: Keys) -> Facts:
             others |= as_metadata(value)
         elif not _has_a_role(key, value, fields, keys):
             add_field(others, key, value)
+    if _OWN_FIELDS.isdisjoint(fields):
+        return Facts((), "", others)
     genres = pick(fields, GENRE_KEYS, (str, list)) or ()
     names = (genres,) if isinstance(genres, str) else tuple(map(str, genres))
     return Facts(names, pick(fields, VARIETY_KEYS, str) or "", others)

@@ -66,6 +66,7 @@ def standoff_of(
 ) -> Standoff:
     """The document with these entities, whose offsets are still to be settled."""
     standoff = Standoff(document, {}, tokens=tokens)
+    document.entities = []
     start_key, end_key = keys["start"][0], keys["end"][0]
     label_key = "label" if keys["label"][0] == "labels" else keys["label"][0]
     for row, item in enumerate(items):

@@ -7,12 +7,11 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from harem.base.arrays import ints, numbered, offsets, piece_at
+from harem.base.arrays import ints, offsets, piece_at
 from harem.base.errors import InputError
-from harem.base.strings import Strings
 from harem.formats.dialect import OPENING
 from harem.formats.layers.names import hints_at_annotation, says_something_else, side_of
-from harem.formats.tokenised.sentences import Sentences, as_token
+from harem.formats.tokenised.sentences import Sentences, as_tokens
 from harem.model.collection import Head
 
 _KEY_OF_A_TAG = re.compile(r'"([A-Za-z]\w*)"\s*:\s*"(?:O|[BIESLU]-[^"]+)"')
@@ -39,6 +38,5 @@ def sentences_of(words: list[str], sizes: Sequence[int], lengths: Sequence[int],
     filled = np.diff(documents) > 0
     heads = [head for head, has_token in zip(heads, filled.tolist(), strict=True) if has_token]
     firsts, lines = documents[:-1][filled], ints(head.line for head in heads)
-    numbers, distinct = numbered(words, len(words))
-    tokens = Strings.of(list(map(as_token, distinct))).take(numbers)
+    tokens = as_tokens(words)
     return Sentences(tokens, bounds[:-1][np.diff(bounds) > 0], firsts, heads, lambda at: lines[piece_at(firsts, at)])

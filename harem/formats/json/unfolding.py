@@ -1,10 +1,11 @@
 """Records as a training pipeline packs them, put in the plain form: paths, parallel lists and label IDs."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from harem.base.errors import InputError
-from harem.formats.json.keys import KEYS, Fields, Keys, edges_of, lowered, with_paths
+from harem.formats.json.keys import KEYS, Fields, Keys, edges_of, with_paths
 from harem.formats.json.records import Record
 from harem.formats.label_names import IGNORED, LabelNames, Names, unknown_id
 from harem.formats.layers.names import hints_at_annotation, says_something_else, side_of
@@ -24,24 +25,29 @@ def unfolded(records: list[Record], keys: Keys, names: LabelNames) -> list[Recor
     for key in dict.fromkeys(key for fields in sample for key in fields):
         values = [fields[key] for fields in sample if fields.get(key)]
         if values and all(_are_parallel(value, key, keys) for value in values):
-            records = _changed(records, key, _zipped)
+            _change(records, key, _zipped)
         elif values and all(map(_are_ids, values)) and (own := _names_for(key, keys, names)):
-            records = _changed(records, key, _namer(own))
+            _change(records, key, _namer(own))
     return records
 
 
-def _changed(records: list[Record], key: str, change: Callable[[Any], Any]) -> list[Record]:
-    changed = []
-    for line, fields in records:
+def _change(records: list[Record], key: str, change: Callable[[Any], Any]) -> None:
+    """In place, since a large file's records are too many to copy."""
+    for record in records:
         try:
-            changed.append(Record(line, fields | {key: change(fields[key])} if fields.get(key) else fields))
+            if value := record.fields.get(key):
+                record.fields[key] = change(value)
         except InputError as error:
-            raise InputError(f"{error.cause} (in the key {key})", line=line) from None
-    return changed
+            raise InputError(f"{error.cause} (in the key {key})", line=record.line) from None
 
 
 def _singular(fields: Fields) -> Fields:
-    return {_PLURALS.get(key, key): value for key, value in lowered(fields).items()}
+    return dict(zip(_singular_names(tuple(fields)), fields.values(), strict=True))
+
+
+@lru_cache(64)
+def _singular_names(names: tuple[str, ...]) -> list[str]:
+    return [_PLURALS.get(name.lower(), name.lower()) for name in names]
 
 
 def _has_spans_of_its_own(fields: Fields, keys: Keys) -> bool:
@@ -76,8 +82,8 @@ def _zipped(lists: Any) -> list[Fields]:
     if len({*map(len, lists.values())}) > 1:
         sizes = ", ".join(f"{name} has {len(each)}" for name, each in lists.items())
         raise InputError(f"its lists differ in length: {sizes}")
-    lists = _singular(lists)
-    return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+    names = _singular_names(tuple(lists))
+    return [dict(zip(names, row, strict=True)) for row in zip(*lists.values(), strict=True)]
 
 
 def _are_ids(value: Any) -> bool:

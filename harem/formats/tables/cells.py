@@ -40,8 +40,8 @@ def _on_one_line(column: list[str]) -> list[str]:
 def layers_of_cells(rows: Sequence[Sequence[object]], request: Request) -> list[Layer]:
     """None, if they hold neither."""
     keys = keys_for(request.settings.json_keys)
-    if header_of([(0, _as_text(row)) for row in rows[:_OPENING_ROWS]], keys):
-        filled = [(line, cells) for line, cells in enumerate(map(_as_text, rows), 1) if any(cells)]
+    if header_of([(0, tuple(_as_text(row))) for row in rows[:_OPENING_ROWS]], keys):
+        filled = [(line, tuple(cells)) for line, cells in enumerate(map(_as_text, rows), 1) if any(cells)]
         return layers_of(Records(records_of(filled, keys), request))
     columns = [_on_one_line(_as_text(map(itemgetter(place), rows))) for place in range(len(rows[0]) if rows else 0)]
     content = Content("\n".join(map("\t".join, zip(*filter(any, columns), strict=True))) + "\n")

@@ -15,7 +15,7 @@ from harem.formats.label_names import id_in
 from harem.formats.tables.literals import value_in
 from harem.model.schemes import TAG
 
-Row = tuple[int, list[str]]
+Row = tuple[int, tuple[str, ...]]
 """A line, and its cells."""
 _TITLE_ROWS, _SAMPLE = 10, 50
 _LIST = re.compile(r"""\[\s*(?:\]|['"{\[(]|-?\d[\d\s,.-]*\]$|np\.|array\(|list\().*|\{\s*['"}].*""", re.S)
@@ -31,7 +31,7 @@ def csv_rows(text: str, separator: str) -> Iterator[Row]:
     try:
         for cells in reader:
             if any(cells):
-                yield line, cells
+                yield line, tuple(cells)
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"not a row of a CSV file: {error}", line=line) from None
@@ -80,24 +80,24 @@ def records_of(rows: list[Row], keys: Keys, blank: Any = None) -> list[Record]:
     for line, cells in rows:
         if any(cells[len(names) :]):
             raise InputError(f"this row has {len(cells)} cells, and the header {len(names)}", line=line)
-        cells += [""] * (len(names) - len(cells))
-    columns = {}
+    lines, columns = [line for line, _ in rows], {}
     for place, name in enumerate(names):
         if name and not name.startswith("unnamed"):  # pandas' numbers of rows
-            columns[name] = _values([(line, cells[place]) for line, cells in rows], name in keys["text"], blank)
+            column = [cells[place] if place < len(cells) else "" for _, cells in rows]
+            columns[name] = _values(column, lines, name in keys["text"], blank)
     by_row = zip(*columns.values(), strict=True)
-    return [Record(line, dict(zip(columns, own, strict=True))) for (line, _), own in zip(rows, by_row, strict=True)]
+    return [Record(line, dict(zip(columns, own, strict=True))) for line, own in zip(lines, by_row, strict=True)]
 
 
-def _values(cells: list[tuple[int, str]], is_text: bool, blank: Any) -> list[Any]:
-    sample = list(islice((cell for _, cell in cells if cell not in _MISSING), _SAMPLE))
+def _values(cells: list[str], lines: list[int], is_text: bool, blank: Any) -> list[Any]:
+    sample = list(islice((cell for cell in cells if cell not in _MISSING), _SAMPLE))
     if not _is_list_column(sample):
         if is_text or not _is_tags_column(sample):
-            return [cell for _, cell in cells]
-        split = (cell.replace(",", " ").split() for _, cell in cells)
+            return cells
+        split = (cell.replace(",", " ").split() for cell in cells)
         return [list(map(int, tags)) if "".join(tags).isdecimal() else tags for tags in split]
     values = []
-    for line, cell in cells:
+    for line, cell in zip(lines, cells, strict=True):
         try:
             values.append(blank if cell in _MISSING else value_in(cell.strip()))
         except InputError as error:

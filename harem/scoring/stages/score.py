@@ -1,5 +1,10 @@
 """Keep the tallies of each document, and sum them: overall, and by category and by the documents' fields."""
 
+from typing import Any
+
+import numpy as np
+
+from harem.base.arrays import numbered
 from harem.base.names import fold, spelled
 from harem.scoring.advice import advice_on
 from harem.scoring.alignment import Alignment, in_document_order
@@ -8,7 +13,7 @@ from harem.scoring.measures.registry import lead_of, measures_of, tallies
 from harem.scoring.result import Result
 from harem.scoring.scores import Average, Breakdown
 from harem.scoring.stages.score_rows import category_rows, document_rows, scores_of, training_rows
-from harem.scoring.tally import Units
+from harem.scoring.tally import CORE, Tally, Units
 from harem.settings.declared import DEFAULTS, Settings
 
 
@@ -26,7 +31,6 @@ def score(alignment: Alignment, settings: Settings = DEFAULTS) -> Result:
     with settings.checking("by"):
         of_fields, asked = _field_breakdowns(fields, settings.by or (), list(by))
     by |= {key: document_rows(by_document, fields.values(field)) for key, field in of_fields.items()}
-    cores = {name: zip(*tally.core().round(9).T.tolist(), strict=True) for name, tally in by_document.items()}
     return Result(
         gold=header.gold.name,
         run=header.run.name,
@@ -41,9 +45,7 @@ def score(alignment: Alignment, settings: Settings = DEFAULTS) -> Result:
         asked=asked,
         advice=advice_on(alignment),
         anomalies=in_document_order(alignment.anomalies, alignment.texts),
-        documents={
-            head.id: dict(zip(cores, rows, strict=True)) for head, *rows in zip(heads, *cores.values(), strict=True)
-        },
+        documents=dict(zip([head.id for head in heads], _rows_of(by_document), strict=True)),
     )
 
 
@@ -64,6 +66,15 @@ def _field_breakdowns(fields: Fields, wanted: tuple[str, ...], others: list[str]
         found[key] = field
         asked.append(key)
     return found, list(dict.fromkeys(asked))
+
+
+def _rows_of(by_document: dict[str, Tally]) -> list[dict[str, Any]]:
+    """Each document's sums. Many small documents have few distinct ones, and share those."""
+    table = np.hstack([tally.core() for tally in by_document.values()]).round(9)
+    numbers, rows = numbered(np.ascontiguousarray(table).view(f"V{table.shape[1] * table.itemsize}").ravel().tolist())
+    sums = np.frombuffer(b"".join(rows)).reshape(len(rows), len(by_document), len(CORE)).tolist()
+    distinct = [dict(zip(by_document, map(tuple, own), strict=True)) for own in sums]
+    return [distinct[number] for number in numbers.tolist()]
 
 
 def _macro(categories: Breakdown) -> dict[str, Average]:
