@@ -28,7 +28,7 @@ _OPENINGS = {
 _MEMBERS = {
     b"xl/workbook": "a workbook, which this command does not read; save it as CSV",
     b"word/document": "a Word document",
-    b"ppt/": "a PowerPoint presentation",
+    b"docProps/": "an Office file that harem does not read, or one that is cut short",
     b"opendocument": "an OpenDocument file",
     b"data.pkl": "a PyTorch file",
     b".npy": "an archive of numpy arrays; for tags in arrays, use harem.score_tags",
@@ -49,3 +49,13 @@ def foreign_kind(data: bytes) -> str:
     ends = data if len(data) <= _ENOUGH else data[:_ENOUGH] + data[-4:]
     found = re.match(b"|".join(b"(%s)" % opening for opening in _OPENINGS), ends, re.S)
     return list(_OPENINGS.values())[(found.lastindex or 0) - 1] if found else ""
+
+
+def is_binary(data: bytes) -> bool:
+    r"""It has control codes and NULs. So has UTF-16, but its NULs are on one side of each pair of bytes.
+
+    >>> is_binary(b"\x88\xa4text\0\0\1\2\3"), is_binary("Rui saiu".encode("utf-16-le"))
+    (True, False)
+    """
+    opening = data[:2000]
+    return len(re.findall(rb"[\1-\10\16-\31]", opening)) > 2 and 0 in opening[::2] and 0 in opening[1::2]

@@ -4,7 +4,7 @@ import re
 
 from harem.base.encoding import Decoded, decoded, line_of
 from harem.base.errors import InputError
-from harem.base.foreign import foreign_kind
+from harem.base.foreign import foreign_kind, is_binary
 from harem.base.wording import excerpt
 
 _AS_UTF8 = re.compile(r"[Â-ß][^\0-\x7f\xc0-\xff]|[à-ô][^\0-\x7f\xc0-\xff]{2}|[\x80-\x9f]")
@@ -22,9 +22,9 @@ _TRIED = 50
 def sound_text(data: bytes, encoding: str = "", file: object = "", option: str = "") -> Decoded:
     """The decoded text, unless it is garbled. `option` is the one by which the user can name the encoding."""
     remedy = f"name its encoding with {option}" if option else "save it as UTF-8"
+    if kind := foreign_kind(data):
+        raise InputError(f"this is {kind}", file)
     try:
-        if kind := foreign_kind(data):
-            raise InputError(f"this is {kind}")
         found = decoded(data, encoding)
         if b"\0" in data and "\0" in found.text:  # bytes are searched much faster
             line = found.text.count("\n", 0, found.text.index("\0")) + 1
@@ -36,6 +36,8 @@ def sound_text(data: bytes, encoding: str = "", file: object = "", option: str =
             )
             raise InputError(cause, line=_first_bad_line(data))
     except InputError as error:
+        if is_binary(data):
+            raise InputError("this is a binary file, of a kind that harem does not read", file) from None
         raise InputError(error.cause, file, error.line) from None
     return found
 

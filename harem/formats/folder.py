@@ -13,7 +13,7 @@ from harem.base.encoding import decode
 from harem.base.errors import InputError
 from harem.base.files import PathLike, read_bytes, unix_lines
 from harem.base.folders import files_in
-from harem.base.foreign import foreign_kind
+from harem.base.foreign import foreign_kind, is_binary
 from harem.base.names import fold
 from harem.formats.answers.dialect import folder_of_answers
 from harem.formats.file import Opened, naming_the_file
@@ -77,7 +77,7 @@ def _offer(folder: Path, request: Request) -> Offer:
     if not paths:
         raise InputError("the folder holds no file to read")
     contents = {path.relative_to(folder).as_posix(): read_bytes(path) for path in paths}
-    is_text = not any(binary(data) or foreign_kind(data) for data in contents.values())
+    is_text = not any(binary(data) or foreign_kind(data) or is_binary(data) for data in contents.values())
     if request.gold and is_text and _are_answers(contents, request):
         return folder_of_answers(contents, request)
     if (

@@ -1,7 +1,7 @@
 """What label IDs stand for: by --names, or by the features of a Hugging Face dataset."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -12,6 +12,7 @@ from harem.settings.declared import Settings
 
 IGNORED = -100
 """Hugging Face's ID for a word piece or padding."""
+_IGNORED_TAG = str(IGNORED)
 _ID = re.compile(r"(?:LABEL_)?(\d{1,9})(?:\.0)?")
 Names = dict[int, str]
 
@@ -36,6 +37,11 @@ def id_in(label: str) -> int | None:
     return int(found[1]) if (found := _ID.fullmatch(label)) else None
 
 
+def without_ignored(tags: Sequence[str]) -> list[str]:
+    """One for each word, where there was one for each piece and marker."""
+    return [tag for tag in tags if tag != _IGNORED_TAG]
+
+
 def unknown_id(id: object, names: Names, line: int = 0) -> InputError:
     return InputError(f"the label ID {id} is not among the {len(names):,} that have names", line=line)
 
@@ -44,7 +50,7 @@ def with_names(labels: list[str], names: Names) -> list[str]:
     """Each ID as its name. Labels that are names already stay, since one side may have IDs and the other not."""
     ids = list(map(id_in, labels)) if names else []
     if not ids or any(
-        id is None and label not in ("O", "_", str(IGNORED)) for id, label in zip(ids, labels, strict=True)
+        id is None and label not in ("O", "_", _IGNORED_TAG) for id, label in zip(ids, labels, strict=True)
     ):
         return labels
     if strays := [id for id in ids if id is not None and id not in names]:

@@ -43,6 +43,7 @@ from harem.formats.standoff.xml import STANDOFF_XML
 from harem.formats.tables.csv_records import CSV_RECORDS
 from harem.formats.tables.label_studio_csv import LABEL_STUDIO_CSV
 from harem.formats.tables.parquet import PARQUET
+from harem.formats.tables.token_records import TOKEN_RECORDS
 from harem.formats.tables.workbook import WORKBOOK
 from harem.model.collection import Collection
 from harem.model.source import Source
@@ -71,6 +72,7 @@ DIALECTS: list[Dialect] = [
     PRODIGY,
     DOCCANO,
     SPACY,
+    TOKEN_RECORDS,
     JSON,
     LABEL_STUDIO_CSV,
     CSV_RECORDS,

@@ -33,7 +33,7 @@ def format_for(name: str | None, output: PathLike, default: str = "") -> str:
     extension = _extension(output).lower().removesuffix(".gz")[1:]
     if format := _ALIASES.get(extension, "json" if extension == "json" else default):
         return format
-    raise InputError(f"say which format to write with --to: {', '.join(_WRITERS)}")
+    raise InputError(f"say which format to write with --to, or in Python with to=: {', '.join(_WRITERS)}")
 
 
 def _extension(output: PathLike) -> str:

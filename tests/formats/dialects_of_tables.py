@@ -51,6 +51,15 @@ def workbook(documents, layers, style):
     return data.getvalue()
 
 
+def token_records(documents, layers, style):
+    columns = _columns(documents, layers)
+    return lines(
+        {"sentence_id": number, **dict(zip(columns, row, strict=True))}
+        for number, sentence in enumerate(zip(*columns.values(), strict=True))
+        for row in zip(*sentence, strict=True)
+    )
+
+
 def parallel_lists(documents, layers, style):
     def packed(spans):
         return {key: [span[key] for span in spans] for key in spans[0]}
@@ -72,5 +81,5 @@ def label_studio_csv(documents, layers, style):
     return _as_csv(rows + [["", "", "task-x", "", "Ainda por fazer"]] * len(layers[1:]))
 
 
-FREE = [parquet, lists_in_cells, a_sentence_to_a_row, workbook, parallel_lists]
+FREE = [parquet, lists_in_cells, a_sentence_to_a_row, workbook, token_records, parallel_lists]
 WRITERS = {writer.__name__: writer for writer in [*FREE, label_studio_csv]}

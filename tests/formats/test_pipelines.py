@@ -124,6 +124,10 @@ def test_a_table_of_tokens_as_parquet_or_a_workbook(scored):
         pd.DataFrame({"note": ["made by", "checked on"], "value": ["Rui", "Monday"]}).to_excel(book, sheet_name="Notes")
         frame.to_excel(book, sheet_name="Tags", startrow=2, startcol=1, index=False)
     assert scored(frame.to_parquet()) == scored(data.getvalue()) == SCORE
+    for orient in "records", "columns", "index", "split", "table":
+        assert scored(frame.to_json(orient=orient)) == SCORE
+    frame = frame.rename(columns={"word": "words", "tag": "labels"})
+    assert counts(harem.evaluate(frame, datasets.Dataset.from_pandas(frame))) == (2, 2, 2)
 
 
 def test_sheets_are_layers(scored):
@@ -143,6 +147,8 @@ def test_sheets_are_layers(scored):
     [
         json.dumps(TAGS),
         json.dumps(RUN),
+        json.dumps([[-100, *each, -100] for each in RUN]),
+        json.dumps([list(zip(*each, strict=True)) for each in zip(TOKENS, TAGS, strict=True)]),
         "".join(json.dumps({"predictions": each}) + "\n" for each in TAGS),
         "".join(f"{each}\n" for each in TAGS),
         "".join(f"{each}\n" for each in RUN),
@@ -212,6 +218,7 @@ def zipped(name):
         (b"%PDF-1.4\n%\xe2\xe3\n1 0 obj", "a PDF"),
         (zipped("word/document.xml"), "a Word document"),
         (zipped("gold.conll"), "a zip archive"),
+        (spacy.blank("pt")("Rui saiu").to_bytes(), "a binary file"),
         (pickle.dumps(TAGS), "a Python pickle"),
         (pd.DataFrame(FRAMES["lists"]).to_parquet()[:100], "a Parquet file that is cut short"),
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "a Git LFS pointer"),
@@ -242,3 +249,10 @@ def test_a_bare_list_of_entities_for_each_of_the_gold_s_texts(scored):
     assert scored(json.dumps(results)) == SCORE
     with pytest.raises(harem.InputError, match="one for each of the gold's"):
         scored(json.dumps([*results, []]))
+
+
+@pytest.mark.parametrize("kind", [int, float])
+def test_a_csv_of_tokens_with_label_ids(scored, kind):
+    rows = [(n, word, kind(id)) for n in range(2) for word, id in zip(TOKENS[n], RUN[n], strict=True)]
+    frame = pd.DataFrame(rows, columns=["sentence_id", "words", "labels"])
+    assert scored(frame.to_csv(index=False), names=NAMES) == SCORE

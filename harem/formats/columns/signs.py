@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from harem.formats.columns.headings import names_token_and_tag
 from harem.formats.dialect import OPENING
 from harem.model.schemes import TAG
 
@@ -40,6 +41,7 @@ def in_columns(text: str) -> bool:
         if counts := Counter(len(line.split(separator)) for line in lines).most_common(1):
             width, count = counts[0]
             tagged = any(TAG.fullmatch(field.strip('"')) for line in lines for field in line.split(separator))
+            tagged = tagged or names_token_and_tag([field.strip('"') for field in lines[0].split(separator)])
             short = separator in ("\t", None) and len(lines) > 1 and (separator or width < 4)
             if width > 1 and count >= 0.7 * len(lines) and (short or (tagged and len(lines) > 1)):
                 return True

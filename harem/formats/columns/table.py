@@ -93,7 +93,10 @@ class Table:
         if says_something_else(heading) or is_divider(heading) or (place == 0 and self.layout.indexed):
             return Nature.OTHER
         if are_numbers(counts) or counts.keys() == {"0"}:
-            whole = all(value.lstrip("-").isdigit() for value in counts) and place > self.layout.token_column
+            whole = (
+                all(value.lstrip("-").removesuffix(".0").isdigit() for value in counts)
+                and place > self.layout.token_column
+            )
             is_constant = len(counts) == 1 and "0" not in counts  # such as a confidence of 1
             mostly_one = not is_constant and 3 * max(counts.values()) > max(counts.total(), 3)
             if not (whole and (mostly_one or side_of(heading))):

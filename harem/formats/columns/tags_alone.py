@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from harem.formats.dialect import Content, Dialect
-from harem.formats.label_names import id_in
+from harem.formats.label_names import id_in, without_ignored
 from harem.formats.layers.layer import Layer
 from harem.formats.request import Request
 from harem.formats.tokenised.bare_tags import on_the_golds_tokens
@@ -15,7 +15,7 @@ from harem.text.units import count_lines
 _OPENING = 5000
 _MARKS = str.maketrans(",;[]'\"", "      ")
 """What may stand between tags, as where Python has printed each list."""
-_FIRST_TAG = re.compile(r"""[\s\['"]*+(?:[O_]\b|[A-Za-z]-|LABEL_|\d)""")
+_FIRST_TAG = re.compile(r"""[\s\['"]*+(?:[O_]\b|[A-Za-z]-|LABEL_|\d|-100)""")
 _HEADING = re.compile(r"(?i)\s*\W?(?:tags?|labels?|ner_tags|pred\w*)\W?\n")
 
 
@@ -31,7 +31,7 @@ def _recognises(content: Content, request: Request) -> bool:
     if not _FIRST_TAG.match(text, heading.end() if (heading := _HEADING.match(text)) else 0):
         return False
     rows = [row for row in _rows(text if len(text) < _OPENING else text[:_OPENING].rsplit(maxsplit=1)[0]) if row]
-    values = {value for row in rows for value in row}
+    values = {value for row in rows for value in without_ignored(row)}
     are_tags = values <= {"O"} or any("-" in value for value in values)
     if not values or not ((are_tags and all(map(TAG.fullmatch, values))) or None not in map(id_in, values)):
         return False

@@ -59,6 +59,7 @@ class _Work(Struct, gc=False):
 class _Task(Struct, gc=False):
     data: dict[str, Any]
     id: int | float | str | None = None
+    meta: dict[str, Any] | None = None
     annotations: tuple[_Work, ...] = ()
     completions: tuple[_Work, ...] = ()
     """What older releases call annotations."""
@@ -210,7 +211,7 @@ def _read(tasks: Tasks, works_of: WorksOf, request: Request) -> Collection:
                 raise InputError(f"task {task.id} has entities in several texts, and harem reads one", line=line)
             spans = _spans(works[0])
             fields = lowered(task.data) | {"id": task.id, "text": _text(task, spans, keys), "spans": spans}
-            found.append(Record(line, fields))
+            found.append(Record(line, fields | {"meta": task.meta} if task.meta else fields))
     if not found and any(task.predictions for _, task in tasks):
         cause = (
             "no task has an annotation, and predictions are never gold; to read them, name their model with --column"

@@ -14,6 +14,7 @@ from harem.formats.columns.signs import ends_in_tags
 from harem.formats.dialect import OPENING, Content
 from harem.formats.json.keys import Fields, lowered
 from harem.formats.json.shapes import records_within
+from harem.model.schemes import TAG
 
 _OPENING_RECORDS = 300_000
 """Characters."""
@@ -134,11 +135,20 @@ def _record(line: int, value: Any) -> Record:
         return Record(line, {**lowered(value[1]), "text": value[0]})  # spaCy's training pairs
     if isinstance(value, list) and value and all(type(item) in (str, int) for item in value):
         return Record(line, {"tags": value})
+    if isinstance(value, list) and value and all(_is_tagged_word(item) for item in value):
+        return Record(line, {"tokens": [word for word, _ in value], "tags": [tag for _, tag in value]})
     if isinstance(value, list) and all(isinstance(item, dict) for item in value):
         return Record(line, {"entities": value})
     if not isinstance(value, dict):
         raise InputError("expected a JSON object with a text and its entities, or tokens and their tags", line=line)
     return Record(line, lowered(value))
+
+
+def _is_tagged_word(item: Any) -> bool:
+    match item:
+        case [str(), str(tag)]:
+            return bool(TAG.fullmatch(tag))
+    return False
 
 
 def _opening(content: Content) -> list[Record]:

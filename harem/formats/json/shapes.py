@@ -5,7 +5,7 @@ from typing import Any
 from harem.formats.json.keys import KEYS, Fields, lowered, pick
 
 _WRAPPERS = ("documents", "data", "examples", "sentences")
-_OF_A_RECORD = {key for role in ("id", "text", "tokens", "entities", "tags") for key in KEYS[role]}
+_OF_A_RECORD = {key for role in ("id", "text", "tokens", "entities", "tags") for key in KEYS[role]} | {"word", "token"}
 
 
 def records_within(whole: Fields) -> list[Any]:
@@ -19,6 +19,11 @@ def records_within(whole: Fields) -> list[Any]:
     fields = lowered(whole)
     if pick(fields, KEYS["text"], str) is not None:
         return []
+    match fields:
+        case {"columns": list(names), "data": list(rows)} if all(
+            isinstance(row, list) for row in rows
+        ):  # pandas' split
+            return [dict(zip(map(str, names), row, strict=False)) for row in rows]
     if wrapped := pick(fields, _WRAPPERS, list):
         return wrapped
     return _by_id(whole) if _OF_A_RECORD.isdisjoint(fields) else _by_column(fields)
@@ -42,4 +47,5 @@ def _by_column(fields: Fields) -> list[Fields]:
     rows = [{key: column[row] for key, column in zip(fields, columns, strict=True)} for row in columns[0]]
     # One sentence has lists of one length too: its tokens and their tags.
     has_texts = "tokens" not in fields and all(pick(row, KEYS["text"], str) is not None for row in rows)
-    return rows if has_texts or all(pick(row, KEYS["tokens"], list) is not None for row in rows) else []
+    is_by_row = all(isinstance(value, dict) for value in fields.values())
+    return rows if has_texts or is_by_row or all(pick(row, KEYS["tokens"], list) is not None for row in rows) else []

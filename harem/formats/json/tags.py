@@ -11,7 +11,7 @@ from harem.base.errors import InputError
 from harem.formats.gold_texts import GoldTexts
 from harem.formats.json.documents import Records, ValueOf, id_of, tokens_of
 from harem.formats.json.keys import Fields, Keys, pick
-from harem.formats.label_names import IGNORED
+from harem.formats.label_names import IGNORED, without_ignored
 from harem.formats.tokenised.bare_tags import on_the_golds_tokens
 from harem.formats.tokenised.sentences import Sentences, as_tokens
 from harem.formats.tokenised.tagging import UNNAMED, tagged
@@ -68,6 +68,8 @@ def _tokens_and_tags(
             raise InputError("tags need their tokens; name their key with --json-keys tokens=KEY", line=line)
         tokens = text.split()
     tags = _tags(tags, line)
+    if len(tokens) != len(tags):
+        tags = without_ignored(tags)
     if len(tokens) != len(tags):
         raise InputError(f"{len(tokens)} tokens have {len(tags)} tags", line=line)
     return tokens, tags

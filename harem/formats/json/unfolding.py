@@ -28,6 +28,9 @@ def unfolded(records: list[Record], keys: Keys, names: LabelNames) -> list[Recor
             _change(records, key, _zipped)
         elif values and all(map(_are_ids, values)) and (own := _names_for(key, keys, names)):
             _change(records, key, _namer(own))
+        elif key in names.by_key and all(type(fields.get(key)) is int for fields in sample):  # a document's class
+            for _, fields in records:
+                fields[key] = names.by_key[key].get(fields.get(key), fields.get(key))
     return records
 
 

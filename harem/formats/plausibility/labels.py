@@ -14,6 +14,7 @@ from harem.model.documents import Anomaly
 _WRONG = {
     "a list of tags": re.compile(r"""[\s|;,+](?:O(?:[\s|;,+]|$)|[BIESLU]-[^\W\d])|^\[\s*['"\d-]"""),
     "the number of a span": re.compile(r"\[\d+\]|^\d+:\w"),
+    "a confidence": re.compile(r"\w \([01]\.\d+\)$"),
     "a bracket that opens or closes a span": re.compile(r"^\(\w+[*)]|^\*\)"),
 }
 

@@ -19,6 +19,7 @@ from harem.formats.request import Request
 from harem.formats.standoff.mentions import add_mention, label_layers, passed_over, settled
 from harem.model.collection import Collection
 from harem.model.documents import Document
+from harem.model.metadata import as_metadata
 
 _LABEL_KEYS = ("type", "entity_type", "entitytype", "label", "category", "class")
 _SIZES: dict[Convention, Callable[[str], int]] = {
@@ -61,6 +62,7 @@ class Part(Struct, gc=False):
     passages: list["Part"] = []
     sentences: list["Part"] = []
     annotations: list[Annotation] = []
+    infons: dict[str, Any] = {}
     line: int = 0
 
     def parts(self) -> Iterator["Part"]:
@@ -122,6 +124,7 @@ def _laid_out(document: Part, key: str, size: Callable[[str], int]) -> Standoff:
         at += gap + size(pieces[-1])
     name = "" if document.id is None else str(document.id).strip()
     standoff = Standoff(Document(name, "".join(pieces), line=document.line), {})
+    standoff.document.metadata = as_metadata(document.infons)
     for part in document.parts():
         shift = shifts.get(id(part), 0)
         for each in part.annotations:

@@ -49,6 +49,8 @@ def _part(element: Any) -> Part:
                 part.offset = child.text or ""
             case "id":
                 part.id = child.text
+            case "infon":
+                part.infons[child.get("key", "")] = child.text or ""
             case _:
                 _pass_over(child)
     return part

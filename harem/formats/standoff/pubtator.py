@@ -20,11 +20,11 @@ _RELATION = re.compile(r"[^\t]+\t[^\W\d][^\t]*\t[^\t]+\t[^\t]+(?:\t[^\t]*){0,2}"
 
 
 def _recognises(content: Content, request: Request) -> bool:
-    """A run may be its mentions alone, beside a gold in this dialect."""
+    """A run may be its mentions alone, beside a gold with their IDs."""
     opening = content.text[:OPENING]
     if _TITLE.match(opening):
         return True
-    if not request.gold or request.gold.source.format != PUBTATOR.name:
+    if not (request.gold and request.gold.source.named):
         return False
     found = _MENTION.fullmatch(opening.lstrip().partition("\n")[0])
     return bool(found and any(head.id == found[1] for head in request.gold.texts.heads))

@@ -20,6 +20,7 @@ Row = tuple[int, tuple[str, ...]]
 _TITLE_ROWS, _SAMPLE = 10, 50
 _LIST = re.compile(r"""\[\s*(?:\]|['"{\[(]|-?\d[\d\s,.-]*\]$|np\.|array\(|list\().*|\{\s*['"}].*""", re.S)
 _BETWEEN_TAGS = re.compile(r"[\s,]+")
+_WHOLE_FLOAT = re.compile(r"\d+\.0")
 _MISSING = ("", "NA", "NaN", "nan", "None", "null")
 
 
@@ -92,6 +93,8 @@ def records_of(rows: list[Row], keys: Keys, blank: Any = None) -> list[Record]:
 def _values(cells: list[str], lines: list[int], is_text: bool, blank: Any) -> list[Any]:
     sample = list(islice((cell for cell in cells if cell not in _MISSING), _SAMPLE))
     if not _is_list_column(sample):
+        if not is_text and sample and all(map(_WHOLE_FLOAT.fullmatch, sample)):  # pandas' whole numbers, beside a gap
+            return [cell.removesuffix(".0") for cell in cells]
         if is_text or not _is_tags_column(sample):
             return cells
         split = (cell.replace(",", " ").split() for cell in cells)

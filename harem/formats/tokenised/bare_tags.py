@@ -8,6 +8,7 @@ import numpy as np
 from harem.base.arrays import Ints, ints, numbered, offsets, piece_at
 from harem.base.errors import InputError
 from harem.base.strings import Strings
+from harem.formats.label_names import without_ignored
 from harem.formats.request import Request
 from harem.formats.tokenised.sentences import Sentences
 from harem.formats.tokenised.tagging import tagged
@@ -20,6 +21,7 @@ def on_the_golds_tokens(
     sentences: Sequence[Sequence[str]], lines: list[int], request: Request, step: int = 0
 ) -> Collection:
     """Each sentence begins on one of these `lines`, and each further tag is `step` lines on."""
+    sentences = list(map(without_ignored, sentences))
     sizes = ints(map(len, sentences))
     starts, first_lines = offsets(sizes)[:-1], ints(lines)
 
