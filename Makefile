@@ -51,7 +51,8 @@ R := $(HAREM_FOLDER)
 S := $(HAREM_SCENARIO)
 
 # A stage whose file is out of date only joins the queue. There each program hears twice from the one before:
-# that it may start, and then that its input is written. So it loads while the others work.
+# that it may start, and then that its input is written. So it loads while the others work (harem/cli/turns.py).
+# `eval` expands its text once more, so a `$` that is meant for the shell is written four times.
 QUEUE = printf 'start\nwork\n'
 queue = $(eval QUEUE += | (read word && exec "$$(BIN)harem-$(1)" --in-turn $(2)))
 stage = @$(call queue,$(1),-o $@ $(2)) rm -f $@ && echo "harem-$(1) -o $@" >&2

@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-import msgspec
-
 from harem.base.errors import InputError
-from harem.base.files import as_stored, checksum, write
+from harem.base.files import as_stored, write
 from harem.base.inputs import is_input, refuse_inputs
-from harem.base.ledger import EDITED, LEDGER, ledger_of
+from harem.base.ledger import EDITED, LEDGER, is_as_written, ledger_of, with_entries
 
 
 def _edited(folder: Path, files: Mapping[str, str | bytes]) -> list[Path]:
@@ -19,7 +17,7 @@ def _edited(folder: Path, files: Mapping[str, str | bytes]) -> list[Path]:
         if not path.is_file():
             continue
         old = path.read_bytes()
-        is_untouched = ledger[name] == checksum(old) if name in ledger else not old
+        is_untouched = is_as_written(path, ledger) if name in ledger else not old
         if not is_untouched and old != as_stored(path, content):
             found.append(path)
     return found
@@ -43,6 +41,6 @@ def write_editable(folder: Path, files: Mapping[str, str | bytes]) -> None:
     for name, content in files.items():
         write(folder / name, content, updating=True)
         if (folder / name).is_file() and not (folder / name).is_symlink():  # as /dev/stdout is
-            written[name] = checksum(as_stored(folder / name, content))
+            written[name] = as_stored(folder / name, content)
     if written:
-        write(folder / LEDGER, msgspec.json.encode(ledger_of(folder) | written))
+        write(folder / LEDGER, with_entries(folder, written))

@@ -13,7 +13,7 @@ from harem.base import limits
 from harem.base.errors import InputError
 from harem.base.garbled import sound_text
 from harem.base.inputs import note_input, refuse_inputs
-from harem.base.ledger import refuse_stored_work
+from harem.base.ledger import LEDGER, ledger_of, refuse_stored_work, with_entries
 
 PathLike = str | os.PathLike[str]
 PIPE = "-"
@@ -121,6 +121,8 @@ def write(path: PathLike, data: bytes | str, updating: bool = False) -> None:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+        if not updating and target.name in ledger_of(target.parent):  # or it would pass for an edit next time
+            write(target.with_name(LEDGER), with_entries(target.parent, {target.name: data}), updating=True)
     except BrokenPipeError:
         raise
     except OSError as error:

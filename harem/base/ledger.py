@@ -19,11 +19,23 @@ def ledger_of(folder: Path) -> dict[str, str]:
     return {}
 
 
+def _checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def is_as_written(path: Path, ledger: dict[str, str]) -> bool:
+    return ledger.get(path.name) == _checksum(path.read_bytes())
+
+
+def with_entries(folder: Path, contents: dict[str, bytes]) -> bytes:
+    """The folder's new ledger."""
+    return msgspec.json.encode(ledger_of(folder) | {name: _checksum(data) for name, data in contents.items()})
+
+
 def refuse_stored_work(path: Path) -> None:
     """An edited sheet or a history is never replaced, by any command."""
     with path.open("rb") as file:
         if file.read(len(_DATABASE)) == _DATABASE:
             raise InputError("is a database; write somewhere else", path)
-    written = ledger_of(path.parent).get(path.name)
-    if written and written != hashlib.sha256(path.read_bytes()).hexdigest():
+    if path.name in (ledger := ledger_of(path.parent)) and not is_as_written(path, ledger):
         raise InputError(EDITED, path)

@@ -1,6 +1,8 @@
 """Stages in make's queue, where each loads its code while those before it work.
 
-They still read and write their files. The pipe between them carries only the word to go ahead.
+They still read and write their files. The pipe between them carries two lines. The shell waits for `start`, and then
+runs the next program; that loads its code, says `start` in its turn, and waits for `work`, which means that its
+input is written.
 """
 
 import os

@@ -1,7 +1,7 @@
 """What label IDs stand for: by --names, or by the features of a Hugging Face dataset."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -76,14 +76,23 @@ def _listed(names: list[str]) -> LabelNames:
 
 def _from_lines(text: str) -> LabelNames:
     """A name to a line, in order or beside its ID."""
-    rows = [re.split(r"[\s,;:]+", line.strip(" \t,;")) for line in text.split("\n") if line.strip(" \t,;")]
+    lines = [bare for line in text.split("\n") if (bare := line.strip(" \t,;"))]
+    rows = [re.split(r"[\s,;:]+", line) for line in lines]
     if rows and all(len(row) == 2 for row in rows):
         for id, name in (0, 1), (1, 0):
             if all(row[id].isdecimal() for row in rows):
-                return LabelNames({}, {int(row[id]): row[name] for row in rows})
-    if not rows or (len(rows) > 1 and any(len(row) > 1 for row in rows)):
+                return _numbered((row[id] for row in rows), (row[name] for row in rows))
+    if not rows:
         raise InputError("a list of labels has one name to a line, in the order of their IDs")
-    return _listed([name for row in rows for name in row])
+    return _listed(rows[0] if len(rows) == 1 else lines)
+
+
+def _numbered(ids: Iterable[Any], names: Iterable[str]) -> LabelNames:
+    found: Names = {}
+    for id, name in zip(map(int, ids), names, strict=True):
+        if found.setdefault(id, name) != name:
+            raise InputError(f"the ID {id} stands for both {found[id]} and {name}")
+    return LabelNames({}, found)
 
 
 def _from_json(text: str) -> LabelNames:
@@ -98,7 +107,7 @@ def _from_json(text: str) -> LabelNames:
         if table and all(str(id).isdecimal() for id in ids) and all(isinstance(name, str) for name in names):
             if all(id_in(name) is not None for name in names):
                 raise InputError("this model was saved without its labels' names")
-            return LabelNames({}, {int(id): name for id, name in zip(ids, names, strict=True)})
+            return _numbered(ids, names)
     found = of_features(value)
     if not found.by_key:
         raise InputError("it has neither `id2label` nor features with `names`")

@@ -38,12 +38,14 @@ def both_from_python(given: Any, request: Request) -> tuple[Collection, Collecti
 def _items(given: Any, request: Request) -> list[Any]:
     if is_a(given, "datasets", "DatasetDict", "IterableDatasetDict"):
         raise InputError(f"the {request.name} has the splits {', '.join(given)}; pass one of them")
-    if is_a(given, "datasets", "Dataset", "IterableDataset"):
-        return given.to_list() if is_a(given, "datasets", "Dataset") else list(given)
-    if is_a(given, "pandas", "DataFrame"):
-        return list(given.to_dict("records"))
-    is_one = isinstance(given, Document | Mapping) or is_a(given, "spacy", "Doc") or not hasattr(given, "__iter__")
-    items = [given] if is_one else list(given)
+    if is_a(given, "datasets", "Dataset"):
+        items = given.to_list()
+    elif is_a(given, "pandas", "DataFrame"):
+        items = given.to_dict("records")
+    elif isinstance(given, Document | Mapping) or is_a(given, "spacy", "Doc") or not hasattr(given, "__iter__"):
+        items = [given]
+    else:
+        items = list(given)
     if not items:
         raise _not_documents(request)
     return items

@@ -1,9 +1,9 @@
-"""Every dialect that we read, and telling which one a text is in."""
+"""The dialects that we read, with those in `tools.py`, and telling which one a file is in."""
 
 from typing import Any
 
+from harem.base.foreign import ZIP
 from harem.base.names import fold, spelled
-from harem.formats.answers.dialect import ANSWERS
 from harem.formats.columns.conll2003 import CONLL2003
 from harem.formats.columns.conllu import CONLLU
 from harem.formats.columns.germeval import GERMEVAL
@@ -13,66 +13,28 @@ from harem.formats.columns.plain import COLUMNS
 from harem.formats.columns.tags_alone import TAGS_ALONE
 from harem.formats.columns.webanno import WEBANNO
 from harem.formats.dialect import Content, Dialect, one_layer
-from harem.formats.json.argilla import ARGILLA
-from harem.formats.json.azure import AZURE
-from harem.formats.json.cluener import CLUENER
-from harem.formats.json.comprehend import COMPREHEND
-from harem.formats.json.doccano import DOCCANO
-from harem.formats.json.flair import FLAIR
-from harem.formats.json.google import GOOGLE
-from harem.formats.json.label_studio import LABEL_STUDIO
-from harem.formats.json.langextract import LANGEXTRACT
 from harem.formats.json.plain import JSON
-from harem.formats.json.prodigy import PRODIGY
-from harem.formats.json.spacy import SPACY
-from harem.formats.json.spacy_docbin import DOCBIN
-from harem.formats.json.spacy_v2 import SPACY_V2
-from harem.formats.json.spert import SPERT
-from harem.formats.json.stanza import STANZA
+from harem.formats.json.records import is_json
 from harem.formats.markup.harem1 import HAREM1
 from harem.formats.markup.harem2 import HAREM2
 from harem.formats.markup.inline import INLINE
 from harem.formats.markup.muc import MUC
 from harem.formats.markup.slashed import SLASHED
 from harem.formats.request import Request
-from harem.formats.standoff.bioc_json import BIOC_JSON
 from harem.formats.standoff.bioc_xml import BIOC_XML
 from harem.formats.standoff.brat import BRAT
 from harem.formats.standoff.pubtator import PUBTATOR
 from harem.formats.standoff.xml import STANDOFF_XML
 from harem.formats.tables.csv_records import CSV_RECORDS
 from harem.formats.tables.label_studio_csv import LABEL_STUDIO_CSV
-from harem.formats.tables.parquet import PARQUET
-from harem.formats.tables.token_records import TOKEN_RECORDS
-from harem.formats.tables.workbook import WORKBOOK
 from harem.model.collection import Collection
 from harem.model.source import Source
 from harem.settings.declared import Settings
 
 DIALECTS: list[Dialect] = [
-    PARQUET,
-    WORKBOOK,
-    DOCBIN,
-    SPACY_V2,
-    BIOC_JSON,
-    STANZA,
     WEBANNO,
     PUBTATOR,
     ONTONOTES,
-    ANSWERS,
-    LABEL_STUDIO,
-    ARGILLA,
-    COMPREHEND,
-    AZURE,
-    GOOGLE,
-    LANGEXTRACT,
-    FLAIR,
-    CLUENER,
-    SPERT,
-    PRODIGY,
-    DOCCANO,
-    SPACY,
-    TOKEN_RECORDS,
     JSON,
     LABEL_STUDIO_CSV,
     CSV_RECORDS,
@@ -93,18 +55,32 @@ DIALECTS: list[Dialect] = [
 ]
 """A text is in the first that recognises it, so each family's plain dialect comes after the others."""
 ENTRY_POINTS = "harem.readers"
+_BINARY_OPENINGS = b"PAR1", ZIP, b"x"
+"""The last is zlib's."""
+
+
+def _tools() -> list[Dialect]:
+    from harem.formats.tools import TOOLS
+
+    return TOOLS
+
+
+def all_dialects() -> list[Dialect]:
+    return _tools() + DIALECTS
 
 
 def recognised(content: Content, request: Request) -> Dialect | None:
     """Among our own dialects."""
-    for dialect in DIALECTS:
+    for dialect in all_dialects() if content.once(is_json) else DIALECTS:
         if dialect.recognises(content, request):
             return dialect
     return next((dialect for dialect in DIALECTS if dialect.resembles and dialect.resembles(content.text)), None)
 
 
 def binary(data: bytes) -> Dialect | None:
-    return next((dialect for dialect in DIALECTS if dialect.signature and dialect.signature(data)), None)
+    if not data.startswith(_BINARY_OPENINGS):
+        return None
+    return next((dialect for dialect in _tools() if dialect.signature and dialect.signature(data)), None)
 
 
 def recognised_by_plugin(content: Content, request: Request) -> Dialect | None:
@@ -115,7 +91,7 @@ def recognised_by_plugin(content: Content, request: Request) -> Dialect | None:
 def named(name: str, content: Content, request: Request) -> Dialect:
     """The dialect of that name, or the one of its family that the text is in."""
     name = fold(name)
-    for dialect in DIALECTS:
+    for dialect in all_dialects():
         if dialect.name == name or (dialect.family == name and dialect.recognises(content, request)):
             return dialect
     return _plugin(spelled(name, names(), "format"))
@@ -130,7 +106,7 @@ def format_of(text: str, settings: Settings) -> str:
 def is_whole(text: str, settings: Settings) -> bool:
     """Whether a tagger's output is documents in their own right, to be read strictly."""
     format = format_of(text, settings)
-    return any(dialect.name == format and dialect.whole(text) for dialect in DIALECTS)
+    return any(dialect.name == format and dialect.whole(text) for dialect in all_dialects())
 
 
 def is_a_tools(text: str, settings: Settings) -> bool:
@@ -140,7 +116,7 @@ def is_a_tools(text: str, settings: Settings) -> bool:
 
 
 def names() -> list[str]:
-    return [*(dialect.name for dialect in DIALECTS), *_entry_points()]
+    return [*(dialect.name for dialect in all_dialects()), *_entry_points()]
 
 
 def _entry_points() -> dict[str, Any]:

@@ -11,6 +11,7 @@ from harem.base.errors import InputError
 from harem.base.files import read_bytes, unix_lines, write
 from harem.base.garbled import sound_text
 from harem.base.names import composed
+from harem.tuning.editing import edited
 from harem.tuning.macros import Work, work_in
 from harem.tuning.merging import merged
 
@@ -65,8 +66,6 @@ class MacroFile:
 
     def edited(self, version: Version, work: Work) -> Version:
         """Another work, with a version's comments, layout, line ends and, if it can, encoding."""
-        from harem.tuning.editing import edited
-
         if work == version.work:
             return version
         saved = sound_text(version.data, "", self.path)

@@ -92,3 +92,10 @@ def test_no_command_replaces_an_edited_sheet_or_a_history(run_harem, refused, tm
     run_harem("record", GOLD, GOOD, "--history", history := tmp_path / "history.sqlite")
     assert "may hold your edits" in refused("convert", GOLD, "--to", "json", "-o", sheet)
     assert "is a database" in refused("text", GOLD, "-o", history)
+
+
+def test_our_own_writing_over_a_sheet_is_no_edit(run_harem, tmp_path):
+    run_harem("errors", GOLD, GOOD, "--csv", path := tmp_path / "out.csv")
+    for run in GOOD, WEAK:
+        run_harem("convert", run, "--to", "columns", "-o", path)
+    assert "B-PESSOA" in path.read_text()

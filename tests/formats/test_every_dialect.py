@@ -9,7 +9,7 @@ from formats.dialects import COUNTINGS, Style, corpus, json_spans, reordered
 from helpers import counts
 
 import harem
-from harem.formats.registry import DIALECTS
+from harem.formats.registry import all_dialects
 
 WRITERS = dialects.WRITERS | dialects_of_corpora.WRITERS | dialects_of_tables.WRITERS | dialects_of_tools.WRITERS
 FREE = dialects.FREE + dialects_of_tables.FREE
@@ -46,7 +46,7 @@ def test_every_dialect_has_a_writer_here(written):
     for name, writer in WRITERS.items():
         path = written(name, writer, corpus(0), ["gold"])
         titles.add(harem.evaluate(path, path).inputs["gold"].dialect)
-    assert titles == {dialect.title for dialect in DIALECTS if dialect.name not in ("answers", "tags")}
+    assert titles == {dialect.title for dialect in all_dialects() if dialect.name not in ("answers", "tags")}
 
 
 @pytest.mark.parametrize("order", ORDERS)

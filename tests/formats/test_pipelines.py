@@ -256,3 +256,30 @@ def test_a_csv_of_tokens_with_label_ids(scored, kind):
     rows = [(n, word, kind(id)) for n in range(2) for word, id in zip(TOKENS[n], RUN[n], strict=True)]
     frame = pd.DataFrame(rows, columns=["sentence_id", "words", "labels"])
     assert scored(frame.to_csv(index=False), names=NAMES) == SCORE
+
+
+def test_an_empty_column_of_a_sheet_keeps_its_number(scored):
+    book = openpyxl.Workbook()
+    for words, tags in zip(TOKENS, TAGS, strict=True):
+        for word, tag in zip(words, tags, strict=True):
+            book.active.append([word, None, tag, tag.replace("PER", "ORG")])
+        book.active.append([])
+    book.save(data := io.BytesIO())
+    assert scored(data.getvalue(), run_column="3") == SCORE
+
+
+def test_what_is_given_twice_is_refused(scored, file):
+    with pytest.raises(harem.InputError, match="2 columns are headed 'tags'"):
+        scored("text,tags,Tags\nRui Vaz,B-PER I-PER,O O\n")
+    with pytest.raises(harem.InputError, match="ID 1 stands for both"):
+        scored(json.dumps(RUN), names=file("names", "0 O\n1 B-PER\n1 B-LOC\n"))
+
+
+def test_an_empty_frame_is_refused(gold):
+    with pytest.raises(harem.InputError, match="must be a path"):
+        harem.evaluate(gold, pd.DataFrame())
+
+
+def test_a_repeated_sentence_is_not_taken_for_a_record_for_each_entity():
+    gold, run = ([{"text": "Washington won", "entities": [[0, 10, each]]} for each in own] for own in ("PL", "PP"))
+    assert counts(harem.evaluate(gold, run)) == (1, 2, 2)

@@ -12,12 +12,7 @@ from harem.formats.answers.subjects import Subjects
 from harem.formats.dialect import OPENING, Content, Dialect
 from harem.formats.filenames import folder_checksum, stem
 from harem.formats.json import records
-from harem.formats.json.argilla import ARGILLA
-from harem.formats.json.azure import AZURE
-from harem.formats.json.comprehend import COMPREHEND
-from harem.formats.json.google import GOOGLE
 from harem.formats.json.keys import KEYS, keys_for, lowered, pick
-from harem.formats.json.langextract import LANGEXTRACT
 from harem.formats.json.records import Record, is_json
 from harem.formats.json.spans import has_offsets
 from harem.formats.layers.layer import Layer, Nature
@@ -30,8 +25,6 @@ from harem.model.documents import Anomaly
 from harem.model.source import Account, Source
 
 _USUAL_KEYS = ("response", "completion")
-_NO_MODELS = (COMPREHEND, AZURE, GOOGLE, LANGEXTRACT, ARGILLA)
-"""Their records may have a `response` too, which is not a language model's."""
 _QUESTION = re.compile(r"prompt|input|instruction|messages|system|example|request|reasoning|thinking")
 _SAMPLE = 20
 """Values, by which to tell whether a key holds answers."""
@@ -156,8 +149,6 @@ def _collection(answers: list[Answer], request: Request, anomalies: list[Anomaly
 def recognises(content: Content, request: Request) -> bool:
     has_response = re.search(r'"(?:response|completion)"\s*:', content.text[:OPENING], re.I)
     if request.role != "run" or not has_response or not content.once(is_json):
-        return False
-    if any(dialect.recognises(content, request) for dialect in _NO_MODELS):
         return False
     return not request.column or _names_answers(content.once(_records), request)
 

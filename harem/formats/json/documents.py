@@ -1,5 +1,6 @@
 """From records to a collection, by one of their keys: of spans, or of tags."""
 
+from collections import Counter
 from collections.abc import Callable
 from itertools import chain, groupby
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from harem.base.errors import InputError
 from harem.base.wording import excerpt
 from harem.formats.gold_texts import GoldTexts
 from harem.formats.json.facts import facts_of, may_be_a_fact
-from harem.formats.json.keys import TOKEN_KEYS, Fields, Keys, keys_for, pick, refuse_missing_keys
+from harem.formats.json.keys import TOKEN_KEYS, Fields, Keys, edges_of, keys_for, pick, refuse_missing_keys
 from harem.formats.json.records import Record
 from harem.formats.json.spans import entity_fields, settle_records, standoff_of
 from harem.formats.label_names import Names, with_names
@@ -93,8 +94,12 @@ def by_spans(source: Records, value_of: ValueOf) -> Collection:
     request, keys = source.request, source.keys
     if not source.records:
         raise InputError(f"none of its {source.skipped:,} records has an annotation that counts", line=1)
+    given = len(source.records)
     source, values = _with_items(source, value_of)
     anomalies = _null_values(source, values)
+    if len(values) < given and not id_of(source.records[0].fields, keys):
+        message = f"neighbouring records with one text and an entity each were joined: {given:,} into {len(values):,}"
+        anomalies.append(Anomaly("joined-records", message, request.name))
     present = source.present()
     tokens = [_as_words(each) if each else None for each in source.column(keys["tokens"], list, present)]
     documents = _documents(source, values, tokens, present)
@@ -167,11 +172,14 @@ def _with_items(source: Records, value_of: ValueOf) -> tuple[Records, list[Any]]
     if len(by_id) == len(found):
         return source, values
     golds = source.request.gold_texts()
-    joined = []
+    joined, repeated = [], Counter(golds.values())
     for id, own in by_id.items():
         texts = {_text_or_tokens(record.fields, keys) for record, _ in own}
         # An empty record beside a full one is another attempt.
         differ = all(items for _, items in own) and any(items != own[0][1] for _, items in own)
+        if isinstance(id, int):  # a text that is truly repeated has entities in the same places, or is so in the gold
+            places = {str(edges_of(entity_fields(items[0], keys), keys)) for _, items in own if items}
+            differ = differ and len(places) == len(own) and repeated[min(texts)] < 2
         if differ and len(texts) == 1 and f"{id}#2" not in golds:  # the gold itself may repeat the ID
             own = [(own[0][0], [item for _, items in own for item in items])]
         joined += own

@@ -16,7 +16,7 @@ from harem.base.wording import excerpt
 from harem.formats.dialect import OPENING, Content, Dialect
 from harem.formats.json.borrowed_texts import borrow_texts
 from harem.formats.json.documents import id_of
-from harem.formats.json.exports import added_layers, converted, describe
+from harem.formats.json.exports import added_layers, converted, describe, without
 from harem.formats.json.keys import KEYS, Fields, Keys, keys_for, lowered, pick
 from harem.formats.json.passages import Passage, Span, collection_of
 from harem.formats.json.records import Record, decoded_values, is_json, opening_records
@@ -86,7 +86,7 @@ def _layers(service: Service, content: Content, request: Request) -> list[Layer]
     results = [_results_by_layer(service, record.fields, keys) for record in found]
     names = _layer_names(found, results) or [service.key]
     read = {*(name.partition(":")[0] for name in names), *service.envelope, *keys["id"], *keys["text"]}
-    added = [Record(each.line, {key: own for key, own in each.fields.items() if key not in read}) for each in found]
+    added = without(found, read)
     layers = []
     for name in names:
         passages, marks, owners = [], [], []

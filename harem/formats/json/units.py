@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from harem.formats.json.passages import Passage
+from harem.formats.plausibility import conventions
 
 
 class Unit(NamedTuple):
@@ -13,12 +14,12 @@ class Unit(NamedTuple):
     """For each offset in this unit, that in code points."""
 
 
-def _in_encoding(encoding: str, width: int) -> Callable[[str], dict[int, int]]:
+def _counted_in(unit: conventions.Unit) -> Unit:
     def places(text: str) -> dict[int, int]:
-        sizes = (len(character.encode(encoding, "surrogatepass")) // width for character in text)
+        sizes = (conventions.size_in(unit, character) for character in text)
         return {count: place for place, count in enumerate(accumulate(sizes, initial=0))}
 
-    return places
+    return Unit(unit, places)
 
 
 def _in_graphemes(text: str) -> dict[int, int]:
@@ -27,8 +28,8 @@ def _in_graphemes(text: str) -> dict[int, int]:
     return {count: found.start() for count, found in enumerate(regex.finditer(r"\X", text))}
 
 
-BYTES = Unit("bytes", _in_encoding("utf-8", 1))
-UTF16 = Unit("UTF-16 units", _in_encoding("utf-16-le", 2))
+BYTES = _counted_in("bytes")
+UTF16 = _counted_in("UTF-16 units")
 GRAPHEMES = Unit("text elements", _in_graphemes)
 
 

@@ -105,11 +105,15 @@ def _size(character: str, convention: Convention) -> int:
         return int(convention.unit == "bytes" and character < "\u1160")  # an accented letter has one byte more
     if convention.accents == "decomposed":
         character = unicodedata.normalize("NFD", character)
-    if convention.unit == "bytes":
-        return len(character.encode(errors="replace"))
-    if convention.unit == "UTF-16 units":
-        return len(character.encode("utf-16-le", "surrogatepass")) // 2
-    return len(character)
+    return size_in(convention.unit, character)
+
+
+def size_in(unit: Unit, text: str) -> int:
+    if unit == "bytes":
+        return len(text.encode(errors="replace"))
+    if unit == "UTF-16 units":
+        return len(text.encode("utf-16-le", "surrogatepass")) // 2
+    return len(text)
 
 
 def _between_tokens(spans: list[Span], text: str, tokens: Sequence[str]) -> list[Span]:

@@ -1,7 +1,7 @@
 """BioC, in either notation: documents of passages or sentences, each at its offset, with their annotations."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -13,7 +13,7 @@ from harem.base.errors import InputError
 from harem.formats.gold_texts import GoldTexts
 from harem.formats.layers.layer import Layer
 from harem.formats.layers.names import side_of
-from harem.formats.plausibility.conventions import CODE_POINTS, Convention
+from harem.formats.plausibility.conventions import CODE_POINTS, Convention, Unit, size_in
 from harem.formats.plausibility.standoff import Standoff
 from harem.formats.request import Request
 from harem.formats.standoff.mentions import add_mention, label_layers, passed_over, settled
@@ -22,11 +22,7 @@ from harem.model.documents import Document
 from harem.model.metadata import as_metadata
 
 _LABEL_KEYS = ("type", "entity_type", "entitytype", "label", "category", "class")
-_SIZES: dict[Convention, Callable[[str], int]] = {
-    CODE_POINTS: len,
-    Convention("bytes"): lambda text: len(text.encode()),
-    Convention("UTF-16 units"): lambda text: len(text.encode("utf-16-le")) // 2,
-}
+_COUNTINGS = CODE_POINTS, Convention("bytes"), Convention("UTF-16 units")
 _WIDEST_GAP = 10_000
 Written = int | float | str
 """A number as XML has it, or as JSON does, where pandas writes `14.0`."""
@@ -105,14 +101,14 @@ def _standoff(document: Part, key: str, golds: GoldTexts) -> Standoff:
     """The gaps between passages depend on whether offsets count characters or bytes, and the entities show which."""
     if not document.with_text():  # a run need not repeat it
         document = replace(document, text=golds.next_of(str(document.id)))
-    standoff = _laid_out(document, key, len)
+    standoff = _laid_out(document, key, "code points")
     if standoff.document.text.isascii() or standoff.sound_spans(CODE_POINTS) is not None:
         return standoff
-    trials = [(_laid_out(document, key, size), convention) for convention, size in _SIZES.items()]
+    trials = [(_laid_out(document, key, convention.unit), convention) for convention in _COUNTINGS]
     return min(trials, key=lambda trial: sum(map(bool, trial[0].faults(trial[0].placed(trial[1])))))[0]
 
 
-def _laid_out(document: Part, key: str, size: Callable[[str], int]) -> Standoff:
+def _laid_out(document: Part, key: str, unit: Unit) -> Standoff:
     pieces, at, shifts = [], 0, dict[int, int]()
     for part in document.with_text():
         offset = _number(part.offset, part.line or document.line)
@@ -121,7 +117,7 @@ def _laid_out(document: Part, key: str, size: Callable[[str], int]) -> Standoff:
         if shift := at + gap - offset:
             shifts |= {id(inner): shift for inner in part.parts()}
         pieces += ["\n" * gap, part.text or ""]
-        at += gap + size(pieces[-1])
+        at += gap + size_in(unit, pieces[-1])
     name = "" if document.id is None else str(document.id).strip()
     standoff = Standoff(Document(name, "".join(pieces), line=document.line), {})
     standoff.document.metadata = as_metadata(document.infons)

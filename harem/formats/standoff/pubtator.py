@@ -16,7 +16,8 @@ _TITLE = re.compile(r'\s*(?:#.*\n\s*)*[^\s|{\["<][^\t\n|]*\|[ta]\|')
 _PASSAGE = re.compile(r"([^\t|]+)\|(\w+)\|(.*)")
 _MENTION = re.compile(r"([^\t]+)\t(\d{1,12})\t(\d{1,12})\t([^\t]*)\t([^\t]+)(?:\t([^\t]*).*)?")
 """A document, offsets, the words, a type and a concept. A composite mention then lists its parts, and is one entity."""
-_RELATION = re.compile(r"[^\t]+\t[^\W\d][^\t]*\t[^\t]+\t[^\t]+(?:\t[^\t]*){0,2}")
+_RELATION = re.compile(r"[^\t]+\t[^\t\d]+\t[^\t]+\t[^\t]+(?:\t[^\t]*){0,2}")
+"""Its type has no digit, unlike the offset of a damaged mention."""
 
 
 def _recognises(content: Content, request: Request) -> bool:

@@ -44,7 +44,9 @@ def layers_of_cells(rows: Sequence[Sequence[object]], request: Request) -> list[
         filled = [(line, tuple(cells)) for line, cells in enumerate(map(_as_text, rows), 1) if any(cells)]
         return layers_of(Records(records_of(filled, keys), request))
     columns = [_on_one_line(_as_text(map(itemgetter(place), rows))) for place in range(len(rows[0]) if rows else 0)]
-    content = Content("\n".join(map("\t".join, zip(*filter(any, columns), strict=True))) + "\n")
+    # Empty columns between others stay, so that each keeps its number.
+    used = [place for place, column in enumerate(columns) if any(column)] or [0]
+    content = Content("\n".join(map("\t".join, zip(*columns[used[0] : used[-1] + 1], strict=True))) + "\n")
     if not may_be_columns(content.text):
         return []
     dialect = next((each for each in (HIPE, GERMEVAL, CONLLU, CONLL2003) if each.recognises(content, request)), COLUMNS)

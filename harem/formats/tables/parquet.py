@@ -18,6 +18,7 @@ from harem.formats.label_names import NO_NAMES, LabelNames, of_features
 from harem.formats.layers.layer import Layer
 from harem.formats.request import Request
 from harem.formats.tables.cells import layers_of_cells
+from harem.formats.tables.rows import refuse_repeated_headings
 
 _MAGIC = b"PAR1"
 
@@ -48,6 +49,7 @@ def _layers(content: Content, request: Request) -> list[Layer]:
     names = _names(table)
     if not table.num_rows:
         raise InputError("the table has no row")
+    refuse_repeated_headings(table.column_names)
     columns = {name.lower(): table[name].to_pylist() for name in table.column_names if not name.startswith("__index")}
     if not any(isinstance(column[0], list | dict) for column in columns.values()):
         for key, own in names.by_key.items():

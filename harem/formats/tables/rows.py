@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -31,7 +32,7 @@ def csv_rows(text: str, separator: str) -> Iterator[Row]:
     reader, line = csv.reader(io.StringIO(text), delimiter=separator, quoting=quoting, strict=True), 1
     try:
         for cells in reader:
-            if any(cells):
+            if "".join(cells).strip():
                 yield line, tuple(cells)
             line = reader.line_num + 1
     except csv.Error as error:
@@ -71,12 +72,19 @@ def header_of(rows: list[Row], keys: Keys) -> tuple[int, list[str]] | None:
     return None
 
 
+def refuse_repeated_headings(names: list[str]) -> None:
+    for name, count in Counter(name.lower() for name in names if name).items():
+        if count > 1:
+            raise InputError(f"{count} columns are headed {name!r}; give each a name of its own", line=1)
+
+
 def records_of(rows: list[Row], keys: Keys, blank: Any = None) -> list[Record]:
     """`blank` stands for an empty cell in a column of lists."""
     header = header_of(rows, keys)
     if header is None:
         raise InputError("a header is needed, over a column of texts and one of tags or spans", line=1)
     above, names = header
+    refuse_repeated_headings(names)
     rows = rows[above:]
     for line, cells in rows:
         if any(cells[len(names) :]):

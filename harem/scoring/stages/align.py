@@ -93,7 +93,9 @@ def _without_omitted(gold: Entities, run: Entities, regions: Ints, words: Words)
     run_dropped = _inside(run.start, run.end, regions)
     links = words.link(words.measured(Entities.unlabelled(regions)), run)
     run_dropped[links.run] = True
-    scored = set(map(tuple, extents(gold).T[~gold_dropped].tolist()))
+    starts = np.append(extents(gold)[0][gold_dropped], extents(run)[0][run_dropped])
+    alike = ~gold_dropped & np.isin(extents(gold)[0], starts)
+    scored = set(map(tuple, extents(gold).T[alike].tolist()))
 
     def without(entities: Entities, dropped: Bools) -> Entities:
         rows = np.flatnonzero(dropped)
