@@ -15,6 +15,9 @@ from harem.model.collection import Collection
 from harem.model.documents import Anomaly
 from harem.model.source import Source
 
+_NO_ATTRIBUTES: dict[str, Any] = {}
+"""Most entities have only an ID and labels. Nothing changes this, and `Collection.documents` gives each its own."""
+
 
 def read(text: str, request: Request) -> Collection:
     first = re.search(r"\bversao\s*=\s*[\"']PrimeiroHAREM", text[: text.find("<DOC ") % (len(text) + 1)], re.I)
@@ -57,6 +60,7 @@ def _walk(parent: Any, builder: Builder, depth: int) -> None:
             if "CATEG" not in attributes or not "".join(attributes).isupper():
                 attributes = {key.upper(): value for key, value in attributes.items()}
             entity = builder.open(builder.labels(attributes, line), attributes, line)
+            entity.attributes = attributes or _NO_ATTRIBUTES
             if len(element):
                 _walk(element, builder, depth + 1)
             else:
