@@ -9,6 +9,8 @@ from hypothesis import HealthCheck, settings
 
 from harem.cli import program
 
+if os.environ.get("HAREM_REFERENCE"):  # some tests change the working folder
+    os.environ["HAREM_REFERENCE"] = os.path.abspath(os.environ["HAREM_REFERENCE"])
 os.environ["PYTHONWARNINGS"] = "error"  # in the programs that tests start, as in the tests themselves
 
 settings.register_profile(

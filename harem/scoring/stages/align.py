@@ -93,13 +93,12 @@ def _without_omitted(gold: Entities, run: Entities, regions: Ints, words: Words)
     run_dropped = _inside(run.start, run.end, regions)
     links = words.link(words.measured(Entities.unlabelled(regions)), run)
     run_dropped[links.run] = True
-    starts = np.append(extents(gold)[0][gold_dropped], extents(run)[0][run_dropped])
-    alike = ~gold_dropped & np.isin(extents(gold)[0], starts)
-    scored = set(map(tuple, extents(gold).T[alike].tolist()))
+    near = ~gold_dropped & np.isin(gold.first, np.append(gold.first[gold_dropped], run.first[run_dropped]))
+    scored = set(map(tuple, extents(gold.take(np.flatnonzero(near))).T.tolist()))
 
     def without(entities: Entities, dropped: Bools) -> Entities:
         rows = np.flatnonzero(dropped)
-        dropped[rows] = [tuple(extent) not in scored for extent in extents(entities).T[rows].tolist()]
+        dropped[rows] = [tuple(extent) not in scored for extent in extents(entities.take(rows)).T.tolist()]
         return entities.take(np.flatnonzero(~dropped))
 
     return without(gold, gold_dropped), without(run, run_dropped)

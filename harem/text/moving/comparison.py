@@ -3,6 +3,7 @@
 Places here are ranks among the visible characters: see `Characters`.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -164,5 +165,5 @@ class Comparison:
 def _marked_tokens(texts: Texts, letters: Characters, entities: Spans) -> Marked:
     start, end = entities
     tokens = Tokens(letters, cuts=np.append(start, end))
-    lines = tokens.at(letters.rank(line_starts(texts)))
+    lines = cache(lambda: tokens.at(letters.rank(line_starts(texts))))
     return Marked(tokens, lines, *tokens.covered(letters.rank(start), letters.rank(end)))

@@ -1,6 +1,6 @@
 """Matching tokens a second time near entities, where a plain diff may have chosen badly among equals."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -33,7 +33,8 @@ class Marked(NamedTuple):
     """One side's tokens, those that open its lines, and which lie in an entity or continue one."""
 
     tokens: Tokens
-    lines: Ints
+    lines: Callable[[], Ints]
+    """Few diffs need them."""
     inside: Bools
     continuing: Bools
 

@@ -21,7 +21,7 @@ class _Side(NamedTuple):
 
     @classmethod
     def of(cls, side: Marked, tokens: slice) -> "_Side":
-        inner = side.lines[slice(*np.searchsorted(side.lines, (tokens.start + 1, tokens.stop)))]
+        inner = side.lines()[slice(*np.searchsorted(side.lines(), (tokens.start + 1, tokens.stop)))]
         return cls(side.tokens.ids[tokens], np.concatenate([[tokens.start], inner, [tokens.stop]]) - tokens.start)
 
     def lines(self) -> list[tuple[int, int]]:
