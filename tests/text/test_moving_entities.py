@@ -52,6 +52,14 @@ def test_a_long_text_with_many_changes_is_aligned():
     assert counts(scored(" ".join(gold), " ".join(run))) == (2000, 2000, 2000)
 
 
+def test_a_long_text_that_repeats_itself_is_aligned():
+    chance = random.Random(1)
+    words = [f"w{chance.randrange(3000)}" for _ in range(10_000)]
+    gold = [f"[{word}:LOCAL]" if n % 10 == 0 else word for n, word in enumerate(words)]
+    run = [chance.choice(["", "x", f"{word} y"]) if n % 100 == 5 else word for n, word in enumerate(gold)]
+    assert counts(scored(" ".join(gold * 6), " ".join(run * 6))) == (6000, 6000, 6000)
+
+
 def test_tokens_pair_by_position_so_a_misspelt_one_shifts_nothing(file):
     gold, run = columns("em/O Faro/B-L e/O Tavira/B-L hoje/O"), columns("em/O ??/B-L e/O e/B-L hoje/O")
     assert counts(harem.evaluate(file("g", gold), file("r", run))) == (2, 2, 2)

@@ -48,7 +48,9 @@ def _edits(gold: Ints, run: Ints) -> list[tuple[str, int, int]]:
     """Each edit's kind, and its place in the gold and in the run."""
     from rapidfuzz.distance import Levenshtein
 
-    edits: Any = Levenshtein.editops(gold.tolist(), run.tolist(), weights=(1, 1, 2))
+    # A text that repeats itself has no anchors to be cut at. With a hint, the diff keeps near the diagonal.
+    few_edits = abs(len(gold) - len(run)) if len(gold) * len(run) > _SLOW_CELLS else None
+    edits: Any = Levenshtein.editops(gold.tolist(), run.tolist(), weights=(1, 1, 2), score_hint=few_edits)
     return edits.as_list()
 
 
