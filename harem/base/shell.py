@@ -41,6 +41,15 @@ class Command(NamedTuple):
     timeout: float | None = None
     folder: PathLike | None = None
 
+    def mentions(self, path: PathLike) -> bool:
+        """Whether a word of the line is this file, as a tagger's script or model is."""
+        try:
+            words = shlex.split(self.line)
+        except ValueError:  # an open quote, which the shell will report
+            return False
+        named = (os.path.join(self.folder or "", word.rpartition("=")[2]) for word in words)
+        return os.path.isfile(path) and any(os.path.isfile(each) and os.path.samefile(each, path) for each in named)
+
     def run(
         self,
         what: str,

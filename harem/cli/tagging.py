@@ -92,6 +92,8 @@ def tag(
     settings, command = gather(**options), Command(line, timeout)
     collection = reading.read_gold(gold, settings)
     refuse_inputs(output)
+    if command.mentions(output):
+        raise InputError("is a file that the tagger's command uses; write the run somewhere else", output)
     partial = None if output == PIPE else Path(output).with_name(f".{Path(output).name}.partial")
     if resume and (all_at_once or not partial):
         raise click.UsageError("--resume needs a file for -o, and one call for each document.")

@@ -158,3 +158,11 @@ def test_a_hanging_tagger_is_stopped(run_harem, gold, tmp_path):
 )
 def test_any_callable_will_do(gold, answer):
     assert counts(harem.evaluate(gold, harem.tag(gold, lambda text: answer if text == TEXT else []))) == (1, 4, 1)
+
+
+@pytest.mark.parametrize("line", ["sed -f '{}'", "sed '--file={}'"])
+def test_the_run_never_replaces_the_taggers_own_script(run_harem, tmp_path, line):
+    (script := tmp_path / "my tagger.sed").write_text("s,Faro,<LOCAL>&</LOCAL>,")
+    run_harem("tag", GOLD, "--command", line.format(script), "-o", script, status=2)
+    assert script.read_text() == "s,Faro,<LOCAL>&</LOCAL>,"
+    run_harem("tag", GOLD, "--command", line.format(script), "-o", tmp_path / "run.jsonl")
