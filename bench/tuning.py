@@ -8,7 +8,7 @@ import urllib.request
 
 from bench.timing import DATA, HAREM, seconds, verdict, within
 from harem.tuning.data import Chunked
-from harem.tuning.macros import read_work
+from harem.tuning.macro_file import MacroFile
 from harem.tuning.server import server_for
 from harem.tuning.session import Session
 from harem.tuning.tuner import Tuner
@@ -32,7 +32,7 @@ def measure(folder):
                 yield within("  finding those", taken, 30)
 
     tuner = Tuner(Chunked(TRAIN, only=["NP"]), None, None, "english")
-    server = server_for(Session(tuner, read_work(folder / "macros.toml"), folder / "macros.toml", folder), 0)
+    server = server_for(Session(tuner, MacroFile(folder / "macros.toml").known.work, folder / "macros.toml", folder), 0)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     address, words, times = (
         f"http://127.0.0.1:{server.port}/api/",

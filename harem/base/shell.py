@@ -41,14 +41,14 @@ class Command(NamedTuple):
     timeout: float | None = None
     folder: PathLike | None = None
 
-    def mentions(self, path: PathLike) -> bool:
-        """Whether a word of the line is this file, as a tagger's script or model is."""
+    def named_files(self) -> list[str]:
+        """The words of the line that are files, as a tagger's script or model is."""
         try:
             words = shlex.split(self.line)
         except ValueError:  # an open quote, which the shell will report
-            return False
+            return []
         named = (os.path.join(self.folder or "", word.rpartition("=")[2]) for word in words)
-        return os.path.isfile(path) and any(os.path.isfile(each) and os.path.samefile(each, path) for each in named)
+        return list(filter(os.path.isfile, named))
 
     def run(
         self,

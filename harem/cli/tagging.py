@@ -9,7 +9,7 @@ import msgspec
 from harem.base.errors import InputError
 from harem.base.files import PIPE, write
 from harem.base.folders import write_folder
-from harem.base.inputs import refuse_inputs
+from harem.base.inputs import note_input, refuse_inputs
 from harem.base.names import file_names
 from harem.base.shell import Command
 from harem.base.wording import counted
@@ -91,9 +91,9 @@ def tag(
         raise InputError("this is a folder, and the run is one file", output)
     settings, command = gather(**options), Command(line, timeout)
     collection = reading.read_gold(gold, settings)
+    for path in command.named_files():
+        note_input(Path(path).stat())
     refuse_inputs(output)
-    if command.mentions(output):
-        raise InputError("is a file that the tagger's command uses; write the run somewhere else", output)
     partial = None if output == PIPE else Path(output).with_name(f".{Path(output).name}.partial")
     if resume and (all_at_once or not partial):
         raise click.UsageError("--resume needs a file for -o, and one call for each document.")

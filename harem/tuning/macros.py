@@ -11,7 +11,7 @@ from msgspec import Struct
 from harem.base import limits, patterns
 from harem.base.arrays import Bools, Ints, ints, per_value
 from harem.base.errors import InputError
-from harem.base.files import PathLike, read_text
+from harem.base.files import PathLike
 from harem.base.names import composed, spelled
 from harem.base.toml import read_toml, with_normal_keys
 from harem.tuning.data import Chunked, Coded
@@ -56,10 +56,6 @@ def _macro_as_toml(macro: Macro) -> str:
     import tomlkit
 
     return tomlkit.dumps({"macro": [msgspec.structs.asdict(macro)]})
-
-
-def read_work(path: PathLike) -> Work:
-    return work_in(read_text(path), path)
 
 
 def work_in(text: str, path: PathLike) -> Work:

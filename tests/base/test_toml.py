@@ -7,7 +7,8 @@ import tomllib
 import pytest
 
 from harem.settings.mapping import read_mapping
-from harem.tuning.macros import Macro, Work, read_work
+from harem.tuning.macro_file import MacroFile
+from harem.tuning.macros import Macro, Work
 
 AWKWARD = ['a"b', "a\\b", "a\nb = 1", "a\rb", "a\x1b\x7fb", "a\u2028b", "a.b # c"]
 
@@ -15,7 +16,7 @@ AWKWARD = ['a"b', "a\\b", "a\nb = 1", "a\rb", "a\x1b\x7fb", "a\u2028b", "a.b # c
 @pytest.mark.parametrize("text", AWKWARD)
 def test_any_text_survives_a_macro_file(file, text):
     work = Work(rules=[text], refused=[text], macros=[Macro("A", "regex", text), Macro("B", "word", "b", text)])
-    assert read_work(file("m.toml", work.as_toml())) == work
+    assert MacroFile(file("m.toml", work.as_toml())).known.work == work
 
 
 @pytest.mark.parametrize("label", AWKWARD)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from harem.base.errors import InputError
 from harem.tuning.data import Chunked
 from harem.tuning.macro_file import MacroFile
-from harem.tuning.macros import Macro, Work, read_work
+from harem.tuning.macros import Macro, Work
 from harem.tuning.session import Session
 from harem.tuning.tuner import Tuner
 
@@ -51,7 +51,9 @@ def train(file):
 
 @pytest.fixture
 def serve(train, path, tmp_path):
-    return lambda: Session(Tuner(Chunked(train), None, None, "english"), read_work(path), path, tmp_path / "out")
+    return lambda: Session(
+        Tuner(Chunked(train), None, None, "english"), MacroFile(path).known.work, path, tmp_path / "out"
+    )
 
 
 def click(session, macros):
@@ -63,7 +65,7 @@ def add(session, macro):
 
 
 def names(path):
-    return [macro.name for macro in read_work(path).macros]
+    return [macro.name for macro in MacroFile(path).known.work.macros]
 
 
 @pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("cp1252", "\r\n")])
@@ -92,7 +94,7 @@ def test_any_changes_keep_every_comment(file, text, data):
     for _ in range(3):
         work = Work(rules=data.draw(rules), refused=data.draw(rules), macros=data.draw(macros))
         source.change(source.known.work, work)
-        assert read_work(source.path) == work
+        assert MacroFile(source.path).known.work == work
     for comment in "# Für später", "# the usual", "# Days", "# short", "# Animals", "# more to come":
         assert source.path.read_text().count(comment) == text.count(comment)
 
@@ -121,7 +123,7 @@ def test_two_servers_keep_each_others_changes(serve, path):
 
 
 def test_changes_at_the_same_moment_all_arrive(path):
-    base, files = read_work(path), {f"M{n}": MacroFile(path) for n in range(8)}
+    base, files = MacroFile(path).known.work, {f"M{n}": MacroFile(path) for n in range(8)}
 
     def change(name):
         files[name].change(base, replace(base, macros=[*base.macros, Macro(name, "word", "a")]))

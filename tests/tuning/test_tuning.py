@@ -14,7 +14,8 @@ from harem.base import limits
 from harem.tuning import wordnet
 from harem.tuning.chunkers import KINDS, Chunker
 from harem.tuning.data import Chunked
-from harem.tuning.macros import Macro, Work, read_work
+from harem.tuning.macro_file import MacroFile
+from harem.tuning.macros import Macro, Work
 from harem.tuning.server import application
 from harem.tuning.session import Session
 from harem.tuning.tuner import Tuner
@@ -162,7 +163,7 @@ def test_bad_macros_and_rules_get_messages_and_lose_no_work(session, monkeypatch
         notes[2]["tokens"] > 0,
     ) == (True, True, True)
     assert list(session.now.grammar()["faults"]) == work.rules[:2]
-    assert read_work(session.path) == work
+    assert MacroFile(session.path).known.work == work
 
 
 def test_patterns_and_the_sentence_tester(session):

@@ -10,7 +10,7 @@ from harem.base.errors import InputError
 from harem.base.wording import excerpt
 from harem.formats.columns.grid import Grid
 from harem.formats.columns.layout import SKIPPED, Layout
-from harem.formats.plausibility.conventions import Convention
+from harem.formats.plausibility.conventions import UTF16
 from harem.formats.plausibility.edges import settle
 from harem.formats.plausibility.standoff import Standoff
 from harem.formats.request import Request
@@ -87,7 +87,7 @@ class Text:
         entities = [Entity(start, end, line=line) for (start, end), line in zip(given.tolist(), lines, strict=True)]
         document = Document("", self._sentences[sentence], entities, line=lines[0])
         quotes = {at: token if token in document.text else unescaped(token) for at, token in enumerate(tokens)}
-        settle([Standoff(document, quotes)], self._request.name, self._request.role, Convention("UTF-16 units"))
+        settle([Standoff(document, quotes)], self._request.name, self._request.role, UTF16)
         return np.array([(entity.start, entity.end) for entity in entities])
 
     def _offsets(self, rows: Ints) -> Ints:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from harem.base.errors import InputError
 from harem.base.wording import excerpt
 from harem.formats.gold_texts import GoldTexts
-from harem.formats.json.facts import facts_of, may_be_a_fact
+from harem.formats.json.facts import facts_of, head_of, may_be_a_fact
 from harem.formats.json.keys import TOKEN_KEYS, Fields, Keys, edges_of, keys_for, pick, refuse_missing_keys
 from harem.formats.json.records import Record
 from harem.formats.json.spans import entity_fields, settle_records, standoff_of
@@ -65,10 +65,7 @@ class Records(NamedTuple):
         if not any(may_be_a_fact(key, (record.fields.get(key) for record in self.records)) for key in present):
             return [Head(id, line=line) for id, line in zip(ids, lines, strict=True)]
         facts = [facts_of(record.fields, keys) for record in self.records]
-        return [
-            Head(id, own.genres, own.variety, line, metadata=own.others)
-            for id, line, own in zip(ids, lines, facts, strict=True)
-        ]
+        return list(map(head_of, ids, lines, facts))
 
 
 def id_of(fields: Fields, keys: Keys) -> str:

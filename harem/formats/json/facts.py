@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from harem.formats.json.keys import KEYS, Fields, Keys, pick
+from harem.model.collection import Head
 from harem.model.metadata import GENRE_KEYS, VARIETY_KEYS, Metadata, add_field, as_metadata
 
 METADATA_KEY = "document_metadata"
@@ -48,3 +49,7 @@ def _has_a_role(key: str, value: Any, fields: Fields, keys: Keys) -> bool:
     if key in keys["text"]:
         return value is pick(fields, keys["text"], str)
     return (key in keys["tokens"] or key in GENRE_KEYS or key in VARIETY_KEYS) and isinstance(value, str)
+
+
+def head_of(id: str, line: int, facts: Facts | None) -> Head:
+    return Head(id, facts.genres, facts.variety, line, metadata=facts.others) if facts else Head(id, line=line)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from harem.base.arrays import Ints, ints, numbered, offsets
 from harem.base.errors import InputError
-from harem.formats.json.facts import Facts
+from harem.formats.json.facts import Facts, head_of
 from harem.formats.plausibility.conventions import CODE_POINTS, Convention
 from harem.formats.plausibility.edges import Settled, settle
 from harem.formats.plausibility.standoff import Standoff, cuts_word
@@ -84,10 +84,6 @@ def _failures(passages: list[Passage], request: Request) -> list[Anomaly]:
         raise InputError(f"{cause}, not even an empty one", line=failed[0].line)
     message = f"{cause}; all its entities count as missing"
     return [Anomaly("lost-answer", message, request.name, each.line, each.id) for each in failed]
-
-
-def head_of(id: str, line: int, facts: Facts | None) -> Head:
-    return Head(id, facts.genres, facts.variety, line, metadata=facts.others) if facts else Head(id, line=line)
 
 
 def _heads(passages: list[Passage]) -> list[Head]:

@@ -15,9 +15,9 @@ from harem.base.errors import InputError
 from harem.formats.dialect import OPENING, Content, Dialect
 from harem.formats.json.documents import id_of
 from harem.formats.json.exports import added_layers, converted, without
-from harem.formats.json.facts import facts_of
+from harem.formats.json.facts import facts_of, head_of
 from harem.formats.json.keys import keys_for, pick
-from harem.formats.json.passages import Passage, head_of
+from harem.formats.json.passages import Passage
 from harem.formats.json.records import Record, decoded_values, is_json
 from harem.formats.json.tagged_tokens import sentences_of, tag_keys, token_type
 from harem.formats.layers.layer import Layer, Nature

@@ -13,7 +13,7 @@ from harem.base.errors import InputError
 from harem.formats.gold_texts import GoldTexts
 from harem.formats.layers.layer import Layer
 from harem.formats.layers.names import side_of
-from harem.formats.plausibility.conventions import CODE_POINTS, Convention, Unit, size_in
+from harem.formats.plausibility.conventions import CODE_POINTS, UTF16, Convention, Unit, size_in
 from harem.formats.plausibility.standoff import Standoff
 from harem.formats.request import Request
 from harem.formats.standoff.mentions import add_mention, label_layers, passed_over, settled
@@ -22,7 +22,7 @@ from harem.model.documents import Document
 from harem.model.metadata import as_metadata
 
 _LABEL_KEYS = ("type", "entity_type", "entitytype", "label", "category", "class")
-_COUNTINGS = CODE_POINTS, Convention("bytes"), Convention("UTF-16 units")
+_COUNTINGS = CODE_POINTS, Convention("bytes"), UTF16
 _WIDEST_GAP = 10_000
 Written = int | float | str
 """A number as XML has it, or as JSON does, where pandas writes `14.0`."""
